@@ -1,0 +1,70 @@
+"""The proposal as it changes, and who has read which part of it."""
+
+import re
+from dataclasses import dataclass, field
+
+from ._moves import Edit, Span
+
+
+def find_passage(text: str, passage: str, near: int = 0) -> Span | None:
+    """Where `passage` stands in `text`, however its lines are wrapped. Of several, the one nearest to `near`."""
+    squeezed = "".join(passage.split())
+    if not squeezed:
+        return None
+    # Chinese text wraps between any two characters, so white space may fall anywhere.
+    for pattern in (re.escape(passage), r"\s*".join(map(re.escape, squeezed))):
+        if spans := [match.span() for match in re.finditer(pattern, text)]:
+            return min(spans, key=lambda span: abs(span[0] - near))
+    return None
+
+
+@dataclass
+class Change:
+    objection: str
+    edit: Edit
+    start: int
+    end: int
+    seen_by: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Draft:
+    text: str = ""
+    changes: list[Change] = field(default_factory=list)
+    read_to: dict[str, int] = field(default_factory=dict)
+
+    def apply(self, objection: str, edit: Edit, near: int = 0) -> bool:
+        """Make the edit, if its passage exists and it changes something. An empty `find` appends."""
+        if edit.find.strip():
+            span, replacement = find_passage(self.text, edit.find, near), edit.replace
+        else:
+            span, replacement = (len(self.text.rstrip()),) * 2, f"\n\n{edit.replace}"
+        if span is None or self.text[span[0] : span[1]].split() == replacement.split():
+            return False
+        start, end = span
+        self.text = self.text[:start] + replacement + self.text[end:]
+
+        def moved(offset: int) -> int:
+            return offset + len(replacement) - (end - start) if offset >= end else min(offset, start)
+
+        self.read_to = {seat: moved(offset) for seat, offset in self.read_to.items()}
+        for change in self.changes:
+            change.start, change.end = moved(change.start), moved(change.end)
+        self.changes.append(Change(objection, edit, start, start + len(replacement)))
+        return True
+
+    def mark_read(self, seat: str, span: Span | None) -> None:
+        start, end = span or (0, len(self.text))
+        if start <= self.read_to.get(seat, 0):
+            self.read_to[seat] = max(end, self.read_to.get(seat, 0))
+        for change in self.changes:
+            if start <= change.start and (change.start < end or end == len(self.text)):
+                change.seen_by.add(seat)
+
+    def was_read_by(self, seat: str) -> bool:
+        return self.read_to.get(seat, -1) >= len(self.text)
+
+    def unread(self, seat: str) -> list[int]:
+        """Offsets that `seat` has yet to see: each new edit, and both ends of what it has never read."""
+        offsets = [change.start for change in self.changes if seat not in change.seen_by]
+        return offsets if self.was_read_by(seat) else [*offsets, self.read_to.get(seat, 0), len(self.text)]

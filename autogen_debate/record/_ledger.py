@@ -1,0 +1,192 @@
+"""Every objection, from the turn that raised it to the ruling on it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
+
+from pydantic import Field
+
+from ._draft import Draft, find_passage
+from ._events import Turn
+from ._moves import (
+    Answer,
+    Challenge,
+    Decision,
+    FollowUp,
+    Judgement,
+    Proposal,
+    Raise,
+    Reply,
+    Ruling,
+    Severity,
+    graver,
+)
+
+ANSWERS_BEFORE_FREEZE = 2
+
+
+class AnswerEntry(Reply):
+    by: str
+    round: int
+    applied: bool = False
+    """Whether code could make the edit."""
+    follow_up: FollowUp | None = None
+
+
+class Objection(Raise):
+    id: str
+    raised_by: str
+    phase: str
+    round: int
+    raised_severity: Severity
+    status: Literal["open", "frozen", "resolved", "upheld", "dismissed"] = "open"
+    answers: list[AnswerEntry] = []
+    ruling: Ruling | None = None
+    offset: int = Field(default=0, exclude=True)
+
+    @property
+    def stands(self) -> bool:
+        """Upheld, or never ruled on and so weighing as upheld."""
+        return self.status in ("open", "frozen", "upheld")
+
+    @property
+    def awaits_follow_up(self) -> bool:
+        return self.status == "open" and bool(self.answers) and self.answers[-1].follow_up is None
+
+    def position(self, text: str) -> int:
+        found = find_passage(text, self.quote, self.offset)
+        return found[0] if found else min(self.offset, max(len(text) - 1, 0))
+
+
+class Ledger:
+    def __init__(self, submitted: str | None) -> None:
+        self.submitted = submitted
+        self.draft = Draft(submitted or "")
+        self.objections: dict[str, Objection] = {}
+        self.satisfied: set[str] = set()
+        self.decision: Decision | None = None
+
+    @property
+    def originals(self) -> list[Objection]:
+        return [objection for objection in self.objections.values() if objection.repeats is None]
+
+    def repeats_of(self, original: Objection) -> list[Objection]:
+        return [objection for objection in self.objections.values() if objection.repeats == original.id]
+
+    def raised_by(self, seat: str) -> list[Objection]:
+        return [objection for objection in self.objections.values() if objection.raised_by == seat]
+
+    def still_open(self) -> list[Objection]:
+        return [objection for objection in self.originals if objection.status == "open"]
+
+    def to_answer(self) -> list[Objection]:
+        return [objection for objection in self.still_open() if not objection.awaits_follow_up]
+
+    def to_follow_up(self, seat: str) -> list[Objection]:
+        return [item for item in self.still_open() if item.raised_by == seat and item.awaits_follow_up]
+
+    def to_rule(self) -> list[Objection]:
+        return [objection for objection in self.originals if self._needs_ruling(objection)]
+
+    def _needs_ruling(self, objection: Objection) -> bool:
+        if objection.status != "resolved":
+            return objection.status in ("open", "frozen")
+        stances = {answer.stance for answer in objection.answers}
+        if "accepted" in stances:
+            return True
+        if self.submitted is None:
+            return "fixed" in stances and not any(answer.applied for answer in objection.answers)
+        # The user's text still has the flaw, even if it was another objection's edit that removed the passage.
+        quote = objection.quote
+        edited_away = find_passage(self.submitted, quote) is not None and find_passage(self.draft.text, quote) is None
+        return "fixed" in stances or edited_away
+
+    def numbered(self, turns: Sequence[Turn]) -> Iterator[Objection]:
+        """The objections of a step, with the ids that they get when it ends."""
+        number = len(self.objections)
+        for turn in turns:
+            if isinstance(turn.move, Challenge):
+                for raised in turn.move.objections:
+                    number += 1
+                    start = turn.move.span[0] if turn.move.span else 0
+                    found = find_passage(self.draft.text, raised.quote, start)
+                    yield Objection(
+                        **raised.model_dump(),
+                        id=f"O{number}",
+                        raised_by=turn.speaker,
+                        phase=turn.phase,
+                        round=turn.round,
+                        raised_severity=raised.severity,
+                        offset=found[0] if found else start,
+                    )
+
+    def enter(self, turns: Sequence[Turn], near_copies: Mapping[str, str]) -> None:
+        """Apply the turns of one step."""
+        for turn in turns:
+            match turn.move:
+                case Proposal(text=text):
+                    self.draft = Draft(text)
+                case Challenge() as challenge:
+                    self._follow_up(turn.speaker, challenge)
+                case Answer() as answer:
+                    self._answer(turn, answer)
+                case Judgement() as judgement:
+                    self._rule(judgement)
+        # After the follow-ups, so that one seat's "resolved" cannot bury another's repeat.
+        for objection in list(self.numbered(turns)):
+            self._raise(objection, objection.repeats or near_copies.get(objection.id))
+        for repeat in self.objections.values():
+            if repeat.repeats:
+                original = self.objections[repeat.repeats]
+                repeat.status, repeat.severity = original.status, original.severity
+
+    def _follow_up(self, seat: str, challenge: Challenge) -> None:
+        self.draft.mark_read(seat, challenge.span)
+        (self.satisfied.add if challenge.satisfied else self.satisfied.discard)(seat)
+        for objection in self.to_follow_up(seat):
+            if follow_up := challenge.follow_ups.get(objection.id):
+                objection.answers[-1].follow_up = follow_up
+                if follow_up.status == "resolved":
+                    objection.status = "resolved"
+                elif len(objection.answers) >= ANSWERS_BEFORE_FREEZE:
+                    objection.status = "frozen"
+
+    def _raise(self, objection: Objection, repeated: str | None) -> None:
+        original = self.objections.get(repeated or "")
+        if original and original.repeats:
+            original = self.objections[original.repeats]
+        objection.repeats = original.id if original else None
+        self.objections[objection.id] = objection
+        if original is None:
+            return
+        original.severity = graver(original.severity, objection.severity)
+        if original.status == "dismissed":
+            original.status = "open"
+        elif original.status != "upheld" and original.answers:
+            original.status = "frozen"
+
+    def _answer(self, turn: Turn, answer: Answer) -> None:
+        for objection in self.to_answer():
+            if reply := answer.answers.get(objection.id):
+                entry = AnswerEntry(**reply.model_dump(), by=turn.speaker, round=turn.round)
+                if reply.stance == "fixed" and reply.edit:
+                    entry.applied = self.draft.apply(objection.id, reply.edit, objection.position(self.draft.text))
+                objection.answers.append(entry)
+
+    def _rule(self, judgement: Judgement) -> None:
+        for objection in self.to_rule():
+            if ruling := judgement.rulings.get(objection.id):
+                objection.ruling, objection.status = ruling, ruling.ruling
+                if ruling.ruling == "upheld" and ruling.severity:
+                    objection.severity = ruling.severity
+        self.decision = judgement.decision
+
+    def final_draft(self) -> Draft:
+        """The version that the verdict is about. A submitted text takes no edit whose objection was dismissed."""
+        if self.submitted is None or not self.draft.changes:
+            return self.draft
+        final = Draft(self.submitted)
+        for change in self.draft.changes:
+            dismissed = self.objections[change.objection].status == "dismissed"
+            if not dismissed and final.apply(change.objection, change.edit, change.start):
+                final.changes[-1].seen_by = change.seen_by
+        return final

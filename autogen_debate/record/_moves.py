@@ -1,0 +1,104 @@
+"""What a seat can say in one turn."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+Kind = Literal["speak", "propose", "challenge", "answer", "rule"]
+Severity = Literal["high", "medium", "low"]
+Span = tuple[int, int]
+
+SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
+
+
+def graver(first: Severity, second: Severity) -> Severity:
+    return min(first, second, key=SEVERITIES.index)
+
+
+class Location(BaseModel):
+    source: str
+    line: int
+
+
+class Raise(BaseModel):
+    quote: str = ""
+    problem: str
+    scenario: str = ""
+    impact: str = ""
+    fix: str = ""
+    severity: Severity
+    repeats: str | None = None
+    location: Location | None = None
+    """Where code found the quote."""
+
+
+class FollowUp(BaseModel):
+    reason: str
+    status: Literal["resolved", "open"]
+
+
+class Edit(BaseModel):
+    find: str
+    replace: str
+
+
+class Reply(BaseModel):
+    reason: str
+    stance: Literal["fixed", "disputed", "accepted"]
+    edit: Edit | None = None
+
+
+class Ruling(BaseModel):
+    reason: str
+    ruling: Literal["upheld", "dismissed"]
+    severity: Severity | None = None
+    change: str | None = None
+    check: str | None = None
+    owner: str | None = None
+    due: str | None = None
+
+
+class Decision(BaseModel):
+    key_decisions: list[str] = []
+    assumptions: list[str] = []
+    risks: list[str] = []
+    reason: str
+    decision: str
+
+
+class BaseMove(BaseModel):
+    missing_information: list[str] = []
+
+
+class Speech(BaseMove):
+    kind: Literal["speak"] = "speak"
+    text: str
+
+
+class Proposal(BaseMove):
+    kind: Literal["propose"] = "propose"
+    text: str
+
+
+class Challenge(BaseMove):
+    kind: Literal["challenge"] = "challenge"
+    follow_ups: dict[str, FollowUp] = {}
+    objections: list[Raise] = []
+    satisfied: bool = False
+    span: Span | None = None
+    """The section that was read; None for the whole proposal."""
+
+
+class Answer(BaseMove):
+    kind: Literal["answer"] = "answer"
+    answers: dict[str, Reply] = {}
+
+
+class Judgement(BaseMove):
+    kind: Literal["rule"] = "rule"
+    rulings: dict[str, Ruling] = {}
+    decision: Decision | None = None
+    """Only the last batch of rulings carries one."""
+
+
+Move = Annotated[Speech | Proposal | Challenge | Answer | Judgement, Field(discriminator="kind")]

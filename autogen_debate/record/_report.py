@@ -1,0 +1,190 @@
+"""The result of a debate, assembled from the ledger."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from pydantic import BaseModel
+
+from ._events import Call, Note, Status
+from ._ledger import Ledger, Objection
+from ._moves import SEVERITIES, Decision, Kind, Severity, graver
+from ._transcript import Transcript
+from ._verdict import describe_absences, outcome_of
+
+
+class Usage(BaseModel):
+    calls: int
+    prompt_tokens: int
+    completion_tokens: int
+    cost_usd: float | None
+    """None when the price of any model that was used is unknown."""
+
+    @classmethod
+    def of(cls, calls: Sequence[Call]) -> Self:
+        costs = [call.cost_usd for call in calls if call.prompt_tokens or call.completion_tokens]
+        return cls(
+            calls=len(calls),
+            prompt_tokens=sum(call.prompt_tokens for call in calls),
+            completion_tokens=sum(call.completion_tokens for call in calls),
+            cost_usd=None if None in costs else sum(cost or 0 for cost in costs),
+        )
+
+
+class Action(BaseModel):
+    objection: str
+    what: str
+    owner: str | None
+    due: str | None
+    acceptance_test: str | None
+
+
+class Dissent(BaseModel):
+    objection: str
+    by: str
+    reason: str
+
+
+class Verdict(Decision):
+    judge_decision: str
+    """Differs from `decision` when the ledger did not support an approval."""
+    actions: list[Action]
+    dissent: list[Dissent]
+
+
+class FinalProposal(BaseModel):
+    text: str
+    source: str | None
+    """The name of the submitted text; None when the proposer drafted it."""
+    edited_for: list[str]
+
+
+class TurnSummary(BaseModel):
+    phase: str
+    round: int
+    kind: Kind
+    speaker: str
+    text: str
+
+
+class SeatSummary(BaseModel):
+    name: str
+    models: list[str]
+    usage: Usage
+
+
+class Report(BaseModel):
+    """What `debate run --json` prints."""
+
+    id: str
+    format: str
+    question: str
+    language: str
+    status: Status
+    stop_reason: str
+    verdict: Verdict | None
+    objections: list[Objection]
+    proposal: FinalProposal | None
+    missing_information: list[str]
+    unheard: list[str]
+    turns: list[TurnSummary]
+    seats: dict[str, SeatSummary]
+    usage: Usage
+    seconds: float
+    warnings: list[str]
+
+    def fails_on(self, severity: Severity) -> bool:
+        """Whether the proposal was rejected, or an objection of this severity or higher stands against it."""
+        standing = (item.severity for item in self.objections if item.stands)
+        return self.verdict is not None and (
+            self.verdict.decision == "reject" or any(graver(found, severity) == found for found in standing)
+        )
+
+
+def build_report(transcript: Transcript, *, running: bool = False) -> Report:
+    header, ledger, ended = transcript.header, transcript.ledger_so_far(), transcript.ended
+    status: Status = ended.status if ended else "running" if running else "interrupted"
+    turns = transcript.turns + transcript.pending_turns()
+    warnings, verdict = [], None
+    unheard = list(transcript.absent)
+    if status == "decided" and ledger.decision:
+        outcome = outcome_of(transcript)
+        warnings += outcome.warnings
+        unheard += transcript.unheard()
+        verdict = Verdict(
+            **ledger.decision.model_copy(update={"decision": outcome.decision}).model_dump(),
+            judge_decision=ledger.decision.decision,
+            actions=_actions(ledger),
+            dissent=_dissent(ledger),
+        )
+    warnings += [describe_absences(transcript, [seat]) for seat in unheard]
+    warnings += [event.text for event in transcript.events if isinstance(event, Note)]
+    if any(call.estimated for call in transcript.calls):
+        warnings.append(transcript.say("usage_estimated"))
+    return Report(
+        id=header.id,
+        format=header.format,
+        question=header.brief.question,
+        language=header.language,
+        status=status,
+        stop_reason=ended.reason if ended else transcript.say(f"status_{status}"),
+        verdict=verdict,
+        objections=list(ledger.objections.values()),
+        proposal=_proposal(transcript, ledger),
+        missing_information=list(dict.fromkeys(gap for turn in turns for gap in turn.move.missing_information)),
+        unheard=list(dict.fromkeys(unheard)),
+        turns=[TurnSummary.model_validate(turn, from_attributes=True) for turn in turns],
+        seats=_seats(transcript),
+        usage=Usage.of(transcript.calls),
+        seconds=round(transcript.seconds, 2),
+        warnings=list(dict.fromkeys(warnings)),
+    )
+
+
+def _actions(ledger: Ledger) -> list[Action]:
+    def action(objection: Objection) -> Action:
+        ruling = objection.ruling if objection.status == "upheld" else None
+        return Action(
+            objection=objection.id,
+            what=(ruling and ruling.change) or objection.fix or objection.problem,
+            owner=ruling.owner if ruling else None,
+            due=ruling.due if ruling else None,
+            acceptance_test=ruling.check if ruling else None,
+        )
+
+    gravest_first = sorted(ledger.originals, key=lambda objection: SEVERITIES.index(objection.severity))
+    return [action(objection) for objection in gravest_first if objection.stands]
+
+
+def _dissent(ledger: Ledger) -> list[Dissent]:
+    """Whoever argued an objection to the end and lost."""
+    dissent = []
+    for objection in ledger.originals:
+        if not objection.answers:
+            continue
+        answer = objection.answers[-1]
+        held = next((entry.follow_up for entry in reversed(objection.answers) if entry.follow_up), None)
+        if objection.status == "upheld" and answer.stance != "fixed":
+            dissent.append(Dissent(objection=objection.id, by=answer.by, reason=answer.reason))
+        elif objection.status == "dismissed" and held and held.status == "open":
+            dissent.append(Dissent(objection=objection.id, by=objection.raised_by, reason=held.reason))
+    return dissent
+
+
+def _proposal(transcript: Transcript, ledger: Ledger) -> FinalProposal | None:
+    final, submitted = ledger.final_draft(), transcript.header.brief.proposal
+    if not final.text:
+        return None
+    edited_for = list(dict.fromkeys(change.objection for change in final.changes))
+    return FinalProposal(text=final.text, source=submitted.name if submitted else None, edited_for=edited_for)
+
+
+def _seats(transcript: Transcript) -> dict[str, SeatSummary]:
+    calls: dict[str, list[Call]] = {seat: [] for seat in transcript.header.names}
+    for call in transcript.calls:
+        calls.setdefault(call.speaker, []).append(call)
+    return {
+        seat: SeatSummary(
+            name=transcript.name(seat), models=list(dict.fromkeys(call.model for call in made)), usage=Usage.of(made)
+        )
+        for seat, made in calls.items()
+    }
