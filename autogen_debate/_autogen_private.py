@@ -1,0 +1,135 @@
+"""Every use of AutoGen's private API. An upgrade of AutoGen should need changes here and nowhere else."""
+
+import asyncio
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, NamedTuple, Protocol
+
+from autogen_agentchat.base import ChatAgent, TerminationCondition
+from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, StopMessage
+from autogen_agentchat.teams import BaseGroupChat
+from autogen_agentchat.teams._group_chat._base_group_chat_manager import BaseGroupChatManager
+from autogen_core import CancellationToken
+from autogen_core.models import ChatCompletionClient
+
+
+class Pause(BaseAgentEvent):
+    """Travels through the output queue, so the chat knows when its reader has caught up."""
+
+    def to_text(self) -> str:
+        return ""
+
+
+class Conductor(Protocol):
+    async def next_speakers(self, send: Callable[[Pause], None]) -> list[str]:
+        """Who speaks next, at once; nobody ends the chat. It must not raise: the runtime would hang."""
+
+
+class _Manager(BaseGroupChatManager):
+    conductor: Callable[[], Conductor]
+    _chosen: list[str]
+
+    async def _transition_to_next_speakers(self, cancellation_token: CancellationToken) -> None:
+        self._message_thread.clear()
+        self._chosen = await self.conductor().next_speakers(self._output_message_queue.put_nowait)
+        if self._chosen:
+            await super()._transition_to_next_speakers(cancellation_token)
+        else:
+            await self._signal_termination(StopMessage(content="", source=self._name))
+
+    async def select_speaker(self, thread: Sequence[BaseAgentEvent | BaseChatMessage]) -> list[str]:
+        return self._chosen
+
+    async def validate_group_state(self, messages: list[BaseChatMessage] | None) -> None:
+        """Any start is valid: the state is in the transcript."""
+
+    async def reset(self) -> None:
+        self._message_thread.clear()
+
+
+class ConductedGroupChat(BaseGroupChat):
+    """A group chat that leaves speakers and stopping to a conductor.
+
+    AutoGen's manager shows a condition only the last of several parallel replies, so it is given none.
+    """
+
+    def __init__(
+        self, name: str, description: str, participants: Sequence[ChatAgent], conductor: Callable[[], Conductor]
+    ) -> None:
+        super().__init__(name, description, list(participants), "DebateManager", _Manager)
+        self._conductor = conductor
+
+    def _create_group_chat_manager_factory(self, *args: Any, **settings: Any) -> Callable[[], _Manager]:
+        def build() -> _Manager:
+            manager = _Manager(*args, **settings)
+            manager.conductor = self._conductor
+            return manager
+
+        return build
+
+    def _follow_event_loop(self) -> None:
+        """The queues bind to the loop that first waits on them; a script may call asyncio.run twice."""
+        loop = asyncio.get_running_loop()
+        if getattr(self, "_loop", loop) is not loop:
+            agents: Any = self._participants
+            ConductedGroupChat.__init__(self, self.name, self.description, agents, self._conductor)
+        self._loop = loop
+
+
+def leaves(condition: TerminationCondition) -> Iterator[TerminationCondition]:
+    """The conditions that `|` and `&` combined."""
+    parts = getattr(condition, "_conditions", None)
+    if parts is None:
+        yield condition
+    for part in parts or ():
+        yield from leaves(part)
+
+
+class OpenAIFacts(NamedTuple):
+    model: str
+    address: str
+    key: str
+
+
+def openai_facts(client: ChatCompletionClient) -> OpenAIFacts | None:
+    # Whoever holds such a client has imported the module; everyone else is spared the second that it takes.
+    module = sys.modules.get("autogen_ext.models.openai")
+    if module is None or not isinstance(client, module.BaseOpenAIChatCompletionClient):
+        return None
+    sdk = client._client
+    return OpenAIFacts(client._create_args["model"], str(sdk.base_url).rstrip("/"), str(sdk.api_key or ""))
+
+
+_inspector: ContextVar[Callable[..., Any] | None] = ContextVar("inspector", default=None)
+
+
+@contextmanager
+def tapped(client: ChatCompletionClient, inspect: Callable[..., Any]) -> Iterator[None]:
+    """Pass this task's raw responses through `inspect`. Other users of the same client notice nothing."""
+    if openai_facts(client) is not None:
+        _install_tap(client)
+    token = _inspector.set(inspect)
+    try:
+        yield
+    finally:
+        _inspector.reset(token)
+
+
+def _install_tap(client: Any) -> None:
+    completions = client._client.chat.completions
+    if "create" in vars(completions):
+        return
+    create = completions.create
+    # The SDK's own retries would go uncounted, and would repeat a call that failed for lack of credit.
+    create_once = client._client.with_options(max_retries=0).chat.completions.create
+
+    async def tapping(**request: Any) -> Any:
+        if (inspect := _inspector.get()) is None:
+            return await create(**request)
+        if "max_completion_tokens" in request:
+            request.pop("max_tokens", None)
+        return inspect(await create_once(**request), streamed=bool(request.get("stream")))
+
+    completions.create = tapping

@@ -1,0 +1,52 @@
+"""Cutting text into sections, passages and search terms, in English and Chinese alike."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ..record._moves import Span
+
+_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_TERM = re.compile(rf"([{_CJK}]+)|[^\W{_CJK}]+")
+_BREAKS = ("\n\n", "\n", "。", ". ", " ")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？])|\n(?=\s*(?:[-*+]|\d+\.) )")
+_HEADING = re.compile(r"^#+ .*$|^.*\n[=~^-]{3,}$", re.MULTILINE)
+
+
+def terms(text: str) -> list[str]:
+    """Words; and pairs of characters for the scripts that have no spaces."""
+    found: list[str] = []
+    for match in _TERM.finditer(text.casefold()):
+        found += map("".join, pairwise(match[1])) if match[1] and len(match[1]) > 1 else [match[0]]
+    return found
+
+
+def section(text: str, offset: int, length: int) -> Span:
+    """At most `length` characters around `offset`, from the start of its paragraph to a natural break."""
+    paragraph = text.rfind("\n\n", max(offset - length // 4, 0), offset)
+    start = offset if paragraph < 0 else paragraph + 2
+    return start, _end(text, start, length)
+
+
+def sections(text: str, length: int) -> Iterator[Span]:
+    start = 0
+    while start < len(text):
+        end = _end(text, start, length)
+        yield start, end
+        start = end
+
+
+def _end(text: str, start: int, length: int) -> int:
+    if start + length >= len(text):
+        return len(text)
+    for mark in _BREAKS:
+        if (found := text.rfind(mark, start + length // 2, start + length)) >= 0:
+            return found + len(mark)
+    return start + length
+
+
+def sentences(text: str) -> list[str]:
+    """The statements of `text` that are worth quoting, each on one line."""
+    paragraphs = re.split(r"\n\s*\n", _HEADING.sub("", text))
+    found = (" ".join(part.split()) for paragraph in paragraphs for part in _SENTENCE_END.split(paragraph))
+    return list(dict.fromkeys(sentence for sentence in found if len(terms(sentence)) >= 4 and len(sentence) <= 400))

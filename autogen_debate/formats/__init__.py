@@ -1,0 +1,1 @@
+"""Scenarios: roles, phases and limits as data."""

@@ -1,0 +1,122 @@
+"""Which parameters a model takes, and what to send instead when it refuses one."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from ._providers import JsonMode, Provider
+from ._schemas import Schema, for_server
+
+_LIMIT_FIELDS = ("max_tokens", "max_completion_tokens")
+_ABOUT_JSON = re.compile(r"response_format|json_schema|json_object|json mode|schema|structured output|grammar")
+_ABOUT_SIZE = re.compile(r"range|too large|at most|less than|must be (between|<)|exceeds|\[1, ?\d+\]")
+_STATED_MAXIMUM = re.compile(r"(?:\[1, ?|at most |or equal to |<= ?)(\d{3,})")
+
+
+@dataclass(frozen=True)
+class Request:
+    """What one turn asks of a model."""
+
+    schema: Schema | None = None
+    temperature: float | None = None
+    top_p: float | None = None
+    max_tokens: int = 1024
+    shared_prefix: int = 0
+    """How many characters of the view are the same for every seat."""
+    spell_out_schema: bool = False
+    """After a bad reply: some servers accept a schema and do not enforce it."""
+
+
+@dataclass
+class Dialect:
+    json_mode: JsonMode = "prompt"
+    enforces_schema: bool = True
+    schema_bounds: bool = True
+    limit_field: str | None = "max_tokens"
+    temperature: tuple[float, float] | None = (0, 2)
+    top_p: bool = True
+    extra_body: dict[str, Any] = field(default_factory=dict)
+    longest_reply: int = 32_768
+    can_stream: bool = True
+    must_stream: bool = False
+    stream_usage: bool = True
+    _swapped_limit: bool = False
+
+    @classmethod
+    def of(cls, provider: Provider) -> "Dialect":
+        return cls(
+            json_mode=provider.json_mode,
+            enforces_schema=provider.enforces_schema,
+            schema_bounds=provider.schema_bounds,
+            limit_field=provider.limit,
+            temperature=provider.temperature,
+            top_p=provider.top_p,
+            extra_body=dict(provider.extra_body),
+        )
+
+    def arguments(self, request: Request, *, tools: bool) -> dict[str, Any]:
+        arguments: dict[str, Any] = {}
+        if self.limit_field:
+            arguments[self.limit_field] = min(request.max_tokens, self.longest_reply)
+        if self.temperature and request.temperature is not None:
+            lowest, highest = self.temperature
+            arguments["temperature"] = round(min(max(request.temperature, lowest), highest), 2)
+        if self.top_p and request.top_p is not None:
+            arguments["top_p"] = request.top_p
+        if self.extra_body:
+            arguments["extra_body"] = self.extra_body
+        # A server that enforces a format leaves the model no way to call a tool.
+        if request.schema and not tools and self.json_mode != "prompt":
+            arguments["response_format"] = {"type": self.json_mode}
+            if self.json_mode == "json_schema":
+                schema = for_server(request.schema, bounds=self.schema_bounds)
+                arguments["response_format"]["json_schema"] = {"name": "turn", "strict": True, "schema": schema}
+        return arguments
+
+    def step_down(self, detail: str, sent: dict[str, Any]) -> tuple[str, str | None] | None:
+        """The parameter that `detail` refuses and its replacement. Judged by `sent`, since seats fail in parallel."""
+        if "temperature" in sent and "temperature" in detail and not ("top_p" in sent and "top_p" in detail):
+            self.temperature = None
+            return "temperature", None
+        if "top_p" in sent and "top_p" in detail:
+            self.top_p = False
+            return "top_p", None
+        for name, other in (_LIMIT_FIELDS, _LIMIT_FIELDS[::-1]):
+            if name in sent and name in detail:
+                return self._step_down_limit(name, other, detail, sent[name])
+        if "response_format" in sent and _ABOUT_JSON.search(detail):
+            refused = sent["response_format"]["type"]
+            if self.json_mode == refused:
+                self.json_mode = "json_object" if refused == "json_schema" else "prompt"
+            return refused, "json_object" if refused == "json_schema" else None
+        return self._step_down_streaming(detail, sent)
+
+    def _step_down_limit(self, name: str, other: str, detail: str, sent: int) -> tuple[str, str | None]:
+        if _ABOUT_SIZE.search(detail) and sent > 512:
+            stated = _STATED_MAXIMUM.search(detail)
+            allowed = int(stated[1]) if stated and int(stated[1]) < sent else sent // 2
+            self.longest_reply = min(self.longest_reply, allowed)
+            return f"{name}={sent}", f"{name}={allowed}"
+        if self.limit_field == name:
+            self.limit_field, self._swapped_limit = None if self._swapped_limit else other, True
+        return name, self.limit_field
+
+    def _step_down_streaming(self, detail: str, sent: dict[str, Any]) -> tuple[str, str | None] | None:
+        if "stream_options" in sent and "stream_options" in detail:
+            self.stream_usage = False
+            return "stream_options", None
+        if not re.search(r"\bstream", detail):
+            return None
+        if sent.get("stream") and not self.must_stream:
+            self.can_stream = False
+            return "stream", None
+        if not sent.get("stream") and self.can_stream:
+            self.must_stream = True
+            return "stream=false", "stream=true"
+        return None
+
+
+def schema_in_words(schema: Schema) -> str:
+    shape = json.dumps(for_server(schema), ensure_ascii=False, separators=(",", ":"))
+    return f"\n\nYour reply is one JSON object that fits this JSON schema, with its keys as they are:\n{shape}"

@@ -1,0 +1,32 @@
+"""A reply schema, tightened for a small model: short sentences, real quotes, no wasted tokens."""
+
+from typing import Any
+
+from ._schemas import CHOICES, ITEMS, LEAD_IN, OPENINGS, SENTENCES, Schema
+
+# Far above any sentence's length: it only ends a model that never would.
+LONGEST_SENTENCE = 320
+
+_SENTENCE = rf"([^\x00-\x1f.。]|\.[0-9_]){{8,{LONGEST_SENTENCE}}}[.。]"
+_COMPACT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
+
+
+def grammar_for(schema: Schema) -> Schema:
+    return {**_tightened(schema), "x-guidance": _COMPACT}
+
+
+def _tightened(node: Any) -> Any:
+    if isinstance(node, list):
+        return [_tightened(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    if CHOICES in node:
+        return {"enum": node[CHOICES]} if node[CHOICES] else {"type": "null"}
+    tight = {key: _tightened(value) for key, value in node.items() if not key.startswith("x-")}
+    if ITEMS in node:
+        tight |= {"prefixItems": _tightened(node[ITEMS]), "items": False, "maxItems": len(node[ITEMS])}
+    if SENTENCES in node:
+        openings = "|".join([node[LEAD_IN]] if LEAD_IN in node else node.get(OPENINGS, []))
+        first = f"({openings}) " if openings else r"[^\x00-\x20a-z]"
+        tight["pattern"] = f"^{first}{_SENTENCE}( ?{_SENTENCE}){{0,{node[SENTENCES] - 1}}}$"
+    return tight

@@ -1,0 +1,186 @@
+"""A model that seats can call: its client, and what has been learned about it."""
+
+import asyncio
+import os
+import weakref
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+from urllib.parse import urlsplit
+
+from autogen_core.models import ChatCompletionClient, ModelInfo
+
+from .. import _autogen_private
+from .._errors import ScenarioError
+from ._dialect import Dialect
+from ._embedded import EmbeddedChatCompletionClient
+from ._failures import ADVICE, ModelFailure
+from ._providers import ModelSpec, Price, is_loopback, providers
+
+UNKNOWN_CONTEXT_TOKENS = 120_000
+FAILED_PROBES_BEFORE_STOP = 2
+
+_INFO = ModelInfo(vision=False, function_calling=True, json_output=True, structured_output=True, family="unknown")
+_SLOTS: weakref.WeakKeyDictionary[asyncio.AbstractEventLoop, dict[tuple[str, int], asyncio.Semaphore]]
+_SLOTS = weakref.WeakKeyDictionary()
+
+
+@dataclass
+class Health:
+    """A model that has used up its retries gets single tries only, and soon none."""
+
+    failure: ModelFailure | None = None
+    failed_probes: int = 0
+
+    @property
+    def stopped(self) -> bool:
+        hopeless = self.failure is not None and self.failure.cause in ("credit", "key", "not_found")
+        return hopeless or self.failed_probes >= FAILED_PROBES_BEFORE_STOP
+
+
+@dataclass
+class Model:
+    label: str
+    client: ChatCompletionClient
+    family: Literal["openai", "embedded", "other"]
+    dialect: Dialect
+    address: str | None = None
+    context_tokens: int = UNKNOWN_CONTEXT_TOKENS
+    price: Price | None = None
+    price_list: str | None = None
+    key: str = field(default="", repr=False)
+    key_variable: str = ""
+    small: bool = False
+    """Small enough to need one short task at a time, and a tighter grammar."""
+    reply_room: int = 1
+    """A model that thinks at length is cut off once; its later turns start with the room that it needed."""
+    health: Health = field(default_factory=Health)
+
+    @property
+    def name(self) -> str:
+        return self.label.partition(":")[2] or self.label
+
+    @property
+    def description(self) -> str:
+        return f"{self.label} at {self.address}" if self.address else self.label
+
+    def slots(self, concurrency: int) -> asyncio.Semaphore:
+        """Shared by every debate in this event loop that uses the same endpoint."""
+        limit = 1 if self.family == "embedded" else concurrency
+        endpoints = _SLOTS.setdefault(asyncio.get_running_loop(), {})
+        return endpoints.setdefault((self.address or self.label, limit), asyncio.Semaphore(limit))
+
+    async def prepare(self) -> None:
+        """Loading is no part of any call's deadline."""
+        self.health = Health()
+        if isinstance(self.client, EmbeddedChatCompletionClient):
+            self.context_tokens = min(self.context_tokens, await self.client.load())
+            self.small = self.client.is_small
+
+    def cost(self, prompt_tokens: int, completion_tokens: int) -> float | None:
+        if self.price:
+            return (prompt_tokens * self.price.input + completion_tokens * self.price.output) / 1e6
+        if self.price_list is None:
+            return None
+        import genai_prices
+
+        usage = genai_prices.Usage(input_tokens=prompt_tokens, output_tokens=completion_tokens)
+        try:
+            return float(genai_prices.calc_price(usage, self.name, provider_id=self.price_list).total_price)
+        except LookupError:
+            return None
+
+    def redact(self, text: str) -> str:
+        # Placeholder keys such as "none" are ordinary words too.
+        return text.replace(self.key, "[key]") if len(self.key) >= 8 else text
+
+    def explain(self, failure: ModelFailure) -> str:
+        advice = ADVICE.get(failure.cause, "")
+        if failure.cause == "key" and self.key_variable:
+            advice += f" It is read from {self.key_variable}."
+        if failure.cause == "not_found" and self.address and not urlsplit(self.address).path.strip("/"):
+            advice += f" Most servers need /v1 at its end: {self.address}/v1"
+        return self.redact(f"{self.label}: {failure.message.rstrip('.')}. {advice}".strip())
+
+
+_FREE = Price(input=0, output=0)
+
+
+def adopt(client: ChatCompletionClient) -> Model:
+    """A client that the user built."""
+    if isinstance(client, EmbeddedChatCompletionClient):
+        return Model(f"local:{client.model}", client, "embedded", Dialect("json_schema"), price=_FREE)
+    if not isinstance(client, ChatCompletionClient):
+        raise ScenarioError(f"{client!r} is no AutoGen ChatCompletionClient. To name a model, use model= instead.")
+    if (facts := _autogen_private.openai_facts(client)) is None:
+        return Model(type(client).__name__, client, "other", Dialect(can_stream=False))
+    info = client.model_info
+    dialect = Dialect(
+        "json_schema" if info.get("structured_output") else "json_object" if info["json_output"] else "prompt"
+    )
+    model = Model(facts.model, client, "openai", dialect, facts.address, key=facts.key)
+    for name, provider in providers().items():
+        for region in provider.regions.values():
+            if region.url == facts.address:
+                model.label, model.dialect = f"{name}:{facts.model}", Dialect.of(provider)
+                model.price_list = region.prices or provider.prices
+    return model
+
+
+def connect(spec: ModelSpec) -> Model:
+    model = adopt(EmbeddedChatCompletionClient(spec.model)) if spec.embedded else _connect_hosted(spec)
+    model.context_tokens = spec.context_tokens or model.context_tokens
+    return model
+
+
+def address_of(spec: ModelSpec) -> str:
+    variable = providers()[spec.provider].url_variable
+    try:
+        address = spec.address()
+    except ValueError as error:
+        raise ScenarioError(f"The address of {spec.name} in the environment is wrong: {error}.") from error
+    if address is None:
+        raise ScenarioError(f"{spec.name} needs the address of your resource. Set {variable}, or pass --base-url.")
+    return address
+
+
+def _connect_hosted(spec: ModelSpec) -> Model:
+    from autogen_ext.models.openai import OpenAIChatCompletionClient
+
+    provider, site, address = providers()[spec.provider], spec.site(), address_of(spec)
+    official = address == site.url or site.url is None
+    key = os.environ.get(site.key, "").strip() if spec.send_key else ""
+    if not key and official and not provider.self_hosted and not is_loopback(address):
+        variables = " or ".join(dict.fromkeys(region.key for region in provider.regions.values()))
+        raise ScenarioError(f"{spec.name} needs a key. Set {site.key if spec.region else variables}.")
+    if not (key.isascii() and key.isprintable()):
+        raise ScenarioError(f"{site.key} holds characters that no key has. Copy the key again.")
+    client = OpenAIChatCompletionClient(
+        model=spec.model,
+        base_url=address,
+        api_key=key or "none",
+        model_info=_INFO,
+        include_name_in_message=False,
+        max_retries=0,
+        timeout=None,
+    )
+    dialect = Dialect.of(provider)
+    dialect.extra_body |= spec.extra_body
+    if not official and provider.limit_elsewhere:
+        dialect.limit_field = provider.limit_elsewhere
+    return Model(
+        spec.name,
+        client,
+        "openai",
+        dialect,
+        address,
+        price=_FREE if provider.self_hosted and is_loopback(address) else None,
+        price_list=site.prices or provider.prices,
+        key=key,
+        key_variable=site.key,
+    )
+
+
+def priced(model: Model, prices: Mapping[str, Price]) -> Model:
+    model.price = prices.get(model.label) or prices.get(model.name) or model.price
+    return model

@@ -1,0 +1,135 @@
+"""Reading a reply. The form is forgiven; the content is never guessed."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+import json_repair
+
+from ..record._text import encodable
+from ._failures import ModelFailure
+from ._schemas import LEAD_IN, MAY_BE_EMPTY, OPTIONAL, Schema
+
+MAX_DEPTH = 30
+MAX_PROBLEMS_NAMED = 8
+
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\[\]]', re.DOTALL)
+_OBJECT_START = re.compile(r"\{\s*(?:[\"'“]|\w+\s*:|//|/\*)")
+_THINKING_END = re.compile(r"</think(?:ing)?>")
+
+
+def without_thinking(reply: str) -> str:
+    """Some servers leave the reasoning in the text, a few with only its closing tag."""
+    end = _THINKING_END.search(reply)
+    if end is None:
+        return "" if reply.lstrip().startswith("<think") else reply
+    if reply.lstrip().startswith(("{", "```")):  # The tag stands inside the answer, as a quote.
+        return reply
+    return reply[end.end() :]
+
+
+def read_reply(reply: str, schema: Schema) -> dict[str, Any]:
+    """The one object in `reply` that fits `schema`."""
+    fitting: list[dict[str, Any]] = []
+    problems: list[str] = []
+    for candidate in _objects(without_thinking(reply)):
+        found: list[str] = []
+        value = _conform(_parse(candidate), schema, "", found)
+        if not found and value not in fitting:
+            fitting.append(value)
+        elif found and (not problems or len(found) < len(problems)):
+            problems = found
+    if len(fitting) > 1:  # One may be quoted from a document, and nothing tells which.
+        raise ModelFailure("unreadable", "the reply holds more than one JSON answer")
+    if not fitting:
+        raise ModelFailure("unreadable", "; ".join(problems[:MAX_PROBLEMS_NAMED]) or "the reply holds no JSON object")
+    return fitting[0]
+
+
+def _objects(text: str) -> Iterator[str]:
+    """Each outermost object. One that never closes was cut off, and json-repair must not get to close it."""
+    position = 0
+    while start := _OBJECT_START.search(text, position):
+        depth = 0
+        for token in _STRING_OR_BRACKET.finditer(text, start.start()):
+            depth += (token[0] in "{[") - (token[0] in "}]")
+            if depth > MAX_DEPTH:
+                raise ModelFailure("unreadable", "the JSON is nested too deeply")
+            if depth == 0:
+                position = token.end()
+                yield text[start.start() : position]
+                break
+        else:
+            raise ModelFailure("unreadable", "the JSON object is not closed")
+
+
+def _parse(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False, object_pairs_hook=_without_conflicts)
+    except ValueError:
+        if len(set(re.findall(r"""decision["']?\s*:\s*["']?(\w+)""", text))) > 1:
+            raise ModelFailure("unreadable", 'the key "decision" has two different values') from None
+        return json_repair.loads(text)
+
+
+def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    merged: dict[str, Any] = {}
+    for key, value in pairs:
+        if merged.setdefault(key, value) != value:
+            raise ModelFailure("unreadable", f'the key "{encodable(key)}" has two different values')
+    return merged
+
+
+def _plain(value: object) -> str:
+    return unicodedata.normalize("NFKC", str(value)).strip(" .。").casefold()
+
+
+def _conform(value: Any, schema: Schema, path: str, problems: list[str]) -> Any:
+    """`value` in the schema's spelling. What cannot be read is added to `problems`."""
+    name = path or "the reply"
+    if "anyOf" in schema:
+        empty = value in (None, {}, []) or (isinstance(value, str) and _plain(value) in ("", "null", "none"))
+        return None if empty else _conform(value, schema["anyOf"][0], path, problems)
+    if "enum" in schema:
+        for choice in schema["enum"]:
+            if _plain(choice) == _plain(value):
+                return choice
+        problems.append(f"{name} must be one of: {', '.join(map(str, schema['enum']))}")
+        return None
+    match schema["type"], value:
+        case "object", dict():
+            return _conform_object(value, schema, path, problems)
+        case "array", list():
+            items = [item for item in value if item != ""]
+            if len(items) < schema.get("minItems", 0):
+                problems.append(f"{name} needs at least {schema['minItems']} items")
+            return [_conform(item, schema["items"], f"{path}[{index}]", problems) for index, item in enumerate(items)]
+        case "array", str() if schema["items"].get("type") == "string":
+            return _conform([value], schema, path, problems)
+        case "string", str() | int() | float() if not isinstance(value, bool):
+            if not str(value).strip() and not (schema.get(OPTIONAL) or schema.get(MAY_BE_EMPTY)):
+                problems.append(f"{name} is empty")
+            return _without_lead_in(encodable(str(value)).strip(), schema.get(LEAD_IN))
+        case "boolean", _ if _plain(value) in ("true", "false"):
+            return _plain(value) == "true"
+    problems.append(f"{name} must be of type {schema['type']}")
+    return None
+
+
+def _without_lead_in(text: str, lead_in: str | None) -> str:
+    rest = text.removeprefix(f"{lead_in} ")
+    return rest[:1].upper() + rest[1:] if lead_in and rest != text else text
+
+
+def _conform_object(value: dict[str, Any], schema: Schema, path: str, problems: list[str]) -> dict[str, Any]:
+    given = {_plain(key): item for key, item in value.items()}
+    conformed = {}
+    for key, part in schema["properties"].items():
+        where = f"{path}.{key}".lstrip(".")
+        if (item := given.get(_plain(key))) is not None:
+            conformed[key] = _conform(item, part, where, problems)
+        elif not part.get(OPTIONAL):
+            problems.append(f"the key {where} is missing")
+    return conformed

@@ -1,0 +1,55 @@
+"""Building reply schemas. Keys that start with "x-" are hints for our own code, and no server sees them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+Schema = dict[str, Any]
+
+OPTIONAL = "x-optional"
+"""Strict mode makes every key required; a reply that leaves this one out is still usable."""
+SENTENCES = "x-sentences"
+"""How many sentences the embedded model may write here."""
+OPENINGS = "x-openings"
+"""The words that the embedded model may start with."""
+LEAD_IN = "x-lead-in"
+"""Words that start the embedded model off, and are taken off its text again."""
+ITEMS = "x-items"
+"""A schema for each place in a list, for the embedded model."""
+MAY_BE_EMPTY = "x-may-be-empty"
+CHOICES = "x-choices"
+"""The only texts that the embedded model may write here, such as the sentences that it can quote."""
+
+
+def record(**properties: Schema) -> Schema:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+def text(sentences: int | None = None, *, choices: list[str] | None = None) -> Schema:
+    given = {SENTENCES: sentences, CHOICES: choices}
+    return {"type": "string"} | {key: value for key, value in given.items() if value is not None}
+
+
+def one_of(values: Iterable[str]) -> Schema:
+    return {"type": "string", "enum": list(values)}
+
+
+def listed(item: Schema, most: int) -> Schema:
+    return {"type": "array", "items": item, "maxItems": most}
+
+
+def optional(schema: Schema) -> Schema:
+    return schema | {OPTIONAL: True}
+
+
+def nullable(schema: Schema) -> Schema:
+    return optional({"anyOf": [schema, {"type": "null"}]})
+
+
+def for_server(schema: Any, *, bounds: bool = True) -> Any:
+    if isinstance(schema, list):
+        return [for_server(item, bounds=bounds) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    dropped = () if bounds else ("minItems", "maxItems")
+    kept = (key for key in schema if not key.startswith("x-") and key not in dropped)
+    return {key: for_server(schema[key], bounds=bounds) for key in kept}

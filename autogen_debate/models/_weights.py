@@ -1,0 +1,109 @@
+"""Getting the embedded model's weights: download once, quantise once."""
+
+import hashlib
+import importlib.util
+import json
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from .._errors import ScenarioError
+
+FILE_PATTERNS = ["*.safetensors", "*.json", "*.txt", "*.jinja", "*.model"]
+QUANTISE_ABOVE_BYTES = 500_000_000
+
+_QUANTISE = """
+import sys
+from mistralrs import Runner, Which
+Runner(which=Which.Plain(model_id=sys.argv[1], write_uqff=sys.argv[2]), in_situ_quant=sys.argv[3], max_seqs=1)
+"""
+
+
+def require_extra() -> None:
+    if not all(map(importlib.util.find_spec, ("mistralrs", "huggingface_hub"))):
+        raise ScenarioError(
+            "The embedded model is not installed. Install autogen-debate with its extra, as in "
+            "pip install '.[local]', or name another model, as in --model openai:NAME --base-url URL."
+        )
+
+
+def fetch(name: str) -> Path:
+    """The folder that holds the model. A cached one is used without asking the hub, so it works offline."""
+    if (folder := Path(name).expanduser()).is_dir():
+        if not _is_whole(folder):
+            raise ScenarioError(f"{name} is not a model folder: it needs config.json, tokenizer.json and safetensors.")
+        return folder
+    from huggingface_hub import snapshot_download
+
+    def download(*, cached_only: bool) -> Path:
+        return Path(
+            snapshot_download(name, allow_patterns=FILE_PATTERNS, ignore_patterns=["*/*"], local_files_only=cached_only)
+        )
+
+    try:
+        if _is_whole(folder := download(cached_only=True)):
+            return folder
+    except (OSError, ValueError):
+        pass
+    try:
+        folder = download(cached_only=False)
+    except Exception as error:  # The hub's client raises its own and its HTTP library's errors.
+        raise ScenarioError(
+            f"{name} is no folder, and could not be downloaded ({str(error).strip().splitlines()[0]}). Check the name "
+            "and the network, set HF_ENDPOINT to a mirror, or give a folder as local:PATH."
+        ) from error
+    if not _is_whole(folder):
+        raise ScenarioError(f"{name} lacks safetensors weights or tokenizer.json. Name a model that has both.")
+    return folder
+
+
+def _is_whole(folder: Path) -> bool:
+    index = folder / "model.safetensors.index.json"
+    shards = json.loads(index.read_text("utf-8"))["weight_map"].values() if index.exists() else []
+    needed = {"config.json", "tokenizer.json", "tokenizer_config.json", *shards}
+    return any(folder.glob("*.safetensors")) and all((folder / name).exists() for name in needed)
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    config: dict[str, Any] = json.loads((folder / "config.json").read_text("utf-8"))
+    return config
+
+
+def size(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.glob("*.safetensors"))
+
+
+def quantisation(folder: Path) -> str | None:
+    """On x86, mistralrs has a fast Q8_0 kernel only with VNNI; its Q4K kernel needs rows in multiples of 256."""
+    if size(folder) < QUANTISE_ABOVE_BYTES:
+        return None
+    cpu = Path("/proc/cpuinfo")
+    slow_q8 = platform.machine().lower() in ("x86_64", "amd64") and not (cpu.exists() and "_vnni" in cpu.read_text())
+    return "Q4K" if slow_q8 and read_config(folder).get("hidden_size", 1) % 256 == 0 else "Q8_0"
+
+
+def quantised_copy(folder: Path, kind: str) -> Path | None:
+    """A cached copy that loads in seconds; None if it cannot be written."""
+    stamps = [(str(path.resolve()), path.stat().st_mtime_ns) for path in sorted(folder.glob("*.safetensors"))]
+    key = hashlib.sha256(repr((stamps, version("mistralrs"))).encode()).hexdigest()[:16]
+    target = platformdirs.user_cache_path("autogen-debate") / f"{kind}-{key}"
+    if not target.exists():
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+                work = Path(scratch, "copy")
+                work.mkdir()
+                # In a process of its own, because it holds the GIL and several times the model's memory.
+                command = [sys.executable, "-c", _QUANTISE, str(folder), str(work / "weights.uqff"), kind]
+                subprocess.run(command, check=True, capture_output=True, stdin=subprocess.DEVNULL)
+                os.rename(work, target)
+        except (OSError, subprocess.CalledProcessError):
+            pass
+    return target if target.exists() else None
