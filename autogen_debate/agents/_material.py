@@ -1,0 +1,61 @@
+"""Quoting documents and other seats' words, so that they cannot pass for instructions or ledger entries."""
+
+import re
+from collections.abc import Iterable
+
+from ..record._events import Brief, Document
+from ..record._ledger import Objection
+from ..record._text import one_line
+from ..record._transcript import Transcript
+
+# Our own tag, and the control tokens of chat templates, such as <|im_end|>.
+_MARKUP = re.compile(r"<(?=\s*/?\s*material|[|｜][^\s<>]{1,40}[|｜]>)", re.IGNORECASE)
+
+
+def material(name: str, text: str) -> str:
+    title = re.sub(r'["<>]', "'", one_line(name))
+    return f'<material name="{title}">\n{_MARKUP.sub("&lt;", text.strip())}\n</material>'
+
+
+def brief_text(brief: Brief) -> str:
+    parts = {
+        "Question": brief.question,
+        "Goal": brief.goal,
+        "Constraints": "; ".join(brief.constraints),
+        "Review dimensions": "; ".join(brief.focus),
+    }
+    lines = [f"{title}: {text}" for title, text in parts.items() if text]
+    return "\n".join([*lines, material("background", brief.background)] if brief.background else lines)
+
+
+def documents_text(documents: Iterable[Document]) -> str:
+    return "\n\n".join(material(f"background: {document.name}", document.text) for document in documents)
+
+
+def gist(objection: Objection) -> str:
+    return f"{objection.id} [{objection.severity}, {objection.status}] {one_line(objection.problem)}"
+
+
+def thread(objection: Objection, transcript: Transcript, *, brief: bool = False) -> str:
+    """An objection and all that has been said about it. Each entry is one line, so no text can add another."""
+    where = objection.location
+    found = f"{where.source}, line {where.line}" if where else "quote not found"
+    lines = [f"{objection.id} [{objection.severity}] {objection.problem}"]
+    if objection.quote:
+        lines.append(f'Quote: "{objection.quote}"' + ("" if brief and where else f" ({found})"))
+    details = {"Fix": objection.fix} if brief else {
+        "Scenario": objection.scenario, "Impact": objection.impact, "Fix": objection.fix
+    }  # fmt: skip
+    lines += [f"{title}: {text}" for title, text in details.items() if text]
+    for repeat in transcript.ledger.repeats_of(objection):
+        lines.append(f"Raised again as {repeat.id}: {repeat.problem} Fix: {repeat.fix}")
+    for answer in objection.answers:
+        lines.append(f"Answer ({answer.stance}): {answer.reason}")
+        if answer.applied and answer.edit:
+            replaced = "the quote" if answer.edit.find == objection.quote else f'"{answer.edit.find}"'
+            lines.append(f'Edit: {replaced} became "{answer.edit.replace}"')
+        elif answer.stance == "fixed":
+            lines.append("No edit was applied: the text is unchanged.")
+        if answer.follow_up:
+            lines.append(f"Follow-up ({answer.follow_up.status}): {answer.follow_up.reason}")
+    return "\n  ".join(map(one_line, lines))

@@ -1,0 +1,192 @@
+"""The report as Markdown. Whatever a user or a model wrote is escaped, so it stays text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..record._ledger import Objection
+from ..record._moves import SEVERITIES
+from ..record._report import Report, Usage, Verdict
+from ..record._text import one_line, printable
+from ..record._wording import label, say
+
+_MARKUP = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#>+=-]|#$")
+_NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
+_SECTIONS = {"upheld": ("upheld",), "open": ("open", "frozen"), "resolved": ("resolved",), "dismissed": ("dismissed",)}
+
+
+def escape(text: str) -> str:
+    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", printable(one_line(text))))
+
+
+def fenced(text: str) -> str:
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
+    return f"{fence}text\n{printable(text).strip()}\n{fence}"
+
+
+def to_markdown(report: Report) -> str:
+    """The whole report, decision first."""
+    return "\n\n".join(_Writer(report).whole()) + "\n"
+
+
+def to_summary(report: Report) -> str:
+    """What another agent needs in order to act."""
+    return "\n\n".join(_Writer(report).summary())
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def _table(columns: str, rows: Iterable[Sequence[object]]) -> str:
+    lines = [columns, " | ".join("---" for _ in columns.split("|")), *(" | ".join(map(str, row)) for row in rows)]
+    return "\n".join(f"| {line} |" for line in lines)
+
+
+class _Writer:
+    def __init__(self, report: Report) -> None:
+        self.report = report
+        originals = (item for item in report.objections if item.repeats is None)
+        self.objections = sorted(originals, key=lambda item: SEVERITIES.index(item.severity))
+
+    def say(self, key: str, **values: object) -> str:
+        return say(self.report.language, key, **values)
+
+    def label(self, value: str) -> str:
+        return escape(label(self.report.language, value))
+
+    def name(self, seat: str) -> str:
+        return escape(self.report.seats[seat].name if seat in self.report.seats else seat)
+
+    def field(self, title: str, text: str) -> str:
+        return f"{title}{self.say('colon')}{text}"
+
+    def whole(self) -> Iterator[str]:
+        report, verdict = self.report, self.report.verdict
+        yield from self.opening()
+        for section, statuses in _SECTIONS.items():
+            if listed := [item for item in self.objections if item.status in statuses]:
+                yield f"## {self.say(f'heading_{section}')}"
+                for objection in listed:
+                    yield from self.objection(objection)
+        yield from self.proposal()
+        if verdict:
+            yield from self.findings(verdict)
+        else:
+            yield from self.section("missing_information", map(escape, report.missing_information))
+        yield f"## {self.say('tokens_used')}"
+        rows = [
+            (self.name(seat), escape(", ".join(summary.models)), *self.usage(summary.usage))
+            for seat, summary in report.seats.items()
+            if summary.usage.calls
+        ]
+        yield _table(self.say("usage_columns"), [*rows, (self.say("total"), "", *self.usage(report.usage))])
+        reason = escape(report.stop_reason) if verdict else ""
+        yield self.say("footer", id=report.id, seconds=round(report.seconds), reason=reason).strip()
+
+    def summary(self) -> Iterator[str]:
+        yield from self.opening()
+        changes = (
+            {action.objection: action.what for action in self.report.verdict.actions} if self.report.verdict else {}
+        )
+        if standing := [item for item in self.objections if item.stands]:
+            yield _bullets(
+                f"{self.title(item)} {self.field(self.say('fix'), escape(changes.get(item.id, item.fix)))}"
+                for item in standing
+            )
+        yield self.say("full_report", id=self.report.id)
+
+    def opening(self) -> Iterator[str]:
+        report, verdict = self.report, self.report.verdict
+        yield f"# {self.say('decision', decision=self.label(verdict.decision)) if verdict else self.say('no_verdict')}"
+        yield escape(verdict.reason if verdict else report.stop_reason)
+        yield self.field(self.say("question"), escape(report.question))
+        if self.objections:
+            counts = Counter(item.status for item in self.objections)
+            unruled = counts["open"] + counts["frozen"]
+            tally = self.say("tally", **{key: counts[key] for key in ("upheld", "resolved", "dismissed")})
+            yield tally + (self.say("tally_open", open=unruled) if unruled else "")
+        if report.warnings:
+            yield f"**{self.say('warnings')}**"
+            yield _bullets(map(escape, report.warnings))
+
+    def title(self, objection: Objection) -> str:
+        return f"{objection.id} ({self.label(objection.severity)}) {escape(objection.problem)}"
+
+    def objection(self, objection: Objection) -> Iterator[str]:
+        yield f"### {self.title(objection)}"
+        if objection.quote:
+            yield f"> {self.quote(objection)}"
+        yield _bullets(self.thread(objection))
+
+    def quote(self, objection: Objection) -> str:
+        where = objection.location
+        found = self.say("at_line", source=escape(where.source), line=where.line) if where else None
+        return f"{escape(objection.quote)} ({found or self.say('quote_not_found')})"
+
+    def thread(self, objection: Objection) -> Iterator[str]:
+        yield self.field(self.say("raised_by"), self.name(objection.raised_by))
+        for key in ("scenario", "impact", "fix"):
+            if text := getattr(objection, key):
+                yield self.field(self.say(key), escape(text))
+        for repeat in self.report.objections:
+            if repeat.repeats == objection.id:
+                title = self.say("also_raised", name=self.name(repeat.raised_by), id=repeat.id)
+                fix = f" {self.field(self.say('fix'), escape(repeat.fix))}" if repeat.fix else ""
+                yield self.field(title, escape(repeat.problem) + fix)
+        for answer in objection.answers:
+            line = self.field(f"{self.name(answer.by)} ({self.label(answer.stance)})", escape(answer.reason))
+            yield line + (f" ({self.say('edit_failed')})" if answer.stance == "fixed" and not answer.applied else "")
+            if answer.applied and answer.edit:
+                yield self.field(self.say("edit"), escape(answer.edit.replace))
+            if follow_up := answer.follow_up:
+                title = f"{self.name(objection.raised_by)} ({self.label(follow_up.status)})"
+                yield self.field(title, escape(follow_up.reason))
+        if ruling := objection.ruling:
+            yield self.field(f"**{self.say('ruling')} ({self.label(ruling.ruling)})**", escape(ruling.reason))
+
+    def proposal(self) -> Iterator[str]:
+        proposal, verdict = self.report.proposal, self.report.verdict
+        if proposal is None:
+            return
+        yield f"## {self.say('final_proposal')}"
+        notes = [self.say("as_submitted", source=escape(proposal.source))] if proposal.source and verdict else []
+        if proposal.edited_for:
+            notes.append(self.say("with_edits", ids=", ".join(proposal.edited_for)))
+        if notes:
+            yield " ".join(notes)
+        if proposal.edited_for or not proposal.source:
+            yield fenced(proposal.text)
+        elif not verdict:
+            yield escape(proposal.source)
+        if verdict and verdict.actions:
+            yield f"**{self.say('changes_required')}**"
+            yield _bullets(self.field(action.objection, escape(action.what)) for action in verdict.actions)
+
+    def findings(self, verdict: Verdict) -> Iterator[str]:
+        accepted = [item for item in self.objections if item.answers and item.answers[-1].stance == "accepted"]
+        risks = [f"{self.title(item)} ({self.label('accepted')})" for item in accepted if item.status != "upheld"]
+        yield from self.section("key_decisions", map(escape, verdict.key_decisions))
+        yield from self.section("assumptions", map(escape, verdict.assumptions))
+        yield from self.section("missing_information", map(escape, self.report.missing_information))
+        yield from self.section("risks", [*map(escape, verdict.risks), *risks])
+        dissent = (
+            self.field(f"{self.name(item.by)} ({item.objection})", escape(item.reason)) for item in verdict.dissent
+        )
+        yield from self.section("dissent", dissent)
+        if verdict.actions:
+            yield f"## {self.say('actions')}"
+            cells = (
+                (item.objection, item.what, item.owner, item.due, item.acceptance_test) for item in verdict.actions
+            )
+            rows = ([escape(cell or self.say("unknown")) for cell in row] for row in cells)
+            yield _table(self.say("action_columns"), rows)
+
+    def section(self, key: str, lines: Iterable[str]) -> Iterator[str]:
+        if body := _bullets(lines):
+            yield f"## {self.say(key)}"
+            yield body
+
+    def usage(self, usage: Usage) -> tuple[str, ...]:
+        cost = self.say("unknown") if usage.cost_usd is None else f"${usage.cost_usd:.4f}"
+        return str(usage.calls), f"{usage.prompt_tokens:,}", f"{usage.completion_tokens:,}", cost

@@ -1,0 +1,5 @@
+"""Debates on disk."""
+
+from ._store import Store
+
+__all__ = ["Store"]

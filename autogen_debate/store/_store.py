@@ -1,0 +1,179 @@
+"""The store: each debate's header and events as rows of JSON."""
+
+import json
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import filelock
+import platformdirs
+
+from .._errors import InputError, StoreError
+from ..record._events import Status
+from ..record._report import Report, build_report
+from ..record._transcript import STATE_TYPE, Transcript
+from ..record._verdict import outcome_of
+from . import _database
+
+LOCK_WAIT_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    created: datetime
+    format: str
+    question: str
+    status: Status
+    decision: str | None
+
+
+class Store:
+    """A SQLite file that several processes can share. By default it is in DEBATE_HOME, or the user's data folder.
+
+    Wherever an id is asked for, its first characters will do, and so will "last".
+    """
+
+    def __init__(self, path: str | Path | None = None) -> None:
+        home = os.environ.get("DEBATE_HOME") or platformdirs.user_data_path("autogen-debate")
+        self.path = Path(path or Path(home, "debates.sqlite")).expanduser().absolute()
+        self._connection: sqlite3.Connection | None = None
+        self._guard = threading.RLock()
+
+    def entries(self, limit: int | None = None) -> list[Entry]:
+        """The stored debates, the most recently run first."""
+        with self._open() as database:
+            query = "SELECT id, created, format, question, status, decision FROM debates ORDER BY touched DESC LIMIT ?"
+            rows = database.execute(query, [limit or -1]).fetchall()
+        return [
+            Entry(key, datetime.fromisoformat(created), format_, question, self._true_status(key, status), decision)
+            for key, created, format_, question, status, decision in rows
+        ]
+
+    def report(self, debate: str) -> Report:
+        transcript = Transcript.load(self.state(debate)["transcript"])
+        return build_report(transcript, running=transcript.ended is None and self._is_running(transcript.header.id))
+
+    def state(self, debate: str) -> dict[str, Any]:
+        """The whole record, with every prompt and reply, in the form that `DebateTeam.load_state` takes."""
+        with self._open() as database:
+            query = "SELECT body FROM records WHERE debate = ? ORDER BY position"
+            header, *events = (json.loads(body) for (body,) in database.execute(query, [self._find(debate)]))
+        return {"type": STATE_TYPE, "transcript": {"header": header, "events": events}}
+
+    def delete(self, debate: str) -> str:
+        """Erase a debate, and return its whole id."""
+        key = self._find(debate)
+        with self._locked(key), self._open() as database:
+            database.execute("PRAGMA secure_delete = ON")
+            database.execute("PRAGMA journal_mode = TRUNCATE")  # The journal would keep a copy of the pages.
+            try:
+                with _database.transaction(database):
+                    database.execute("DELETE FROM records WHERE debate = ?", [key])
+                    database.execute("DELETE FROM debates WHERE id = ?", [key])
+            finally:
+                database.execute("PRAGMA journal_mode = PERSIST")
+        with suppress(OSError):
+            self._lock_path(key).unlink()
+        return key
+
+    def close(self) -> None:
+        with self._guard:
+            if self._connection:
+                self._connection.close()
+            self._connection = None
+
+    @contextmanager
+    def _claim(self, transcript: Transcript) -> Iterator[None]:
+        """Be the only one to run this debate. The system frees the lock if the process dies."""
+        key = transcript.header.id
+        with self._locked(key):
+            with self._open() as database:
+                saved = self._saved(database, key)
+                query = "SELECT body FROM records WHERE debate = ? AND position = ?"
+                last = database.execute(query, [key, saved - 1]).fetchone() if saved > 1 else None
+            ours = transcript.events[saved - 2 : saved - 1]
+            if last and not (ours and json.loads(last[0]) == ours[0].model_dump(mode="json")):
+                raise StoreError(f"Debate {key} has moved on in the store since it was loaded. Resume it from there.")
+            yield
+
+    def _save(self, transcript: Transcript) -> None:
+        """Commit whatever the store does not have yet, all or nothing."""
+        header, ended = transcript.header, transcript.ended
+        status = ended.status if ended else "running"
+        decision = outcome_of(transcript).decision if status == "decided" else None
+        with self._open() as database, _database.transaction(database):
+            saved = self._saved(database, header.id)
+            records = transcript.events[saved - 1 :] if saved else [header, *transcript.events]
+            rows = [(header.id, place, record.model_dump_json()) for place, record in enumerate(records, saved)]
+            database.executemany("INSERT INTO records VALUES (?, ?, ?)", rows)
+            summary = (header.created.isoformat(), time.time(), header.format, header.brief.question[:500])
+            database.execute(
+                "REPLACE INTO debates VALUES (?, ?, ?, ?, ?, ?, ?)", [header.id, *summary, status, decision]
+            )
+
+    def _reserve_room(self, wanted: int) -> None:
+        with self._open() as database:
+            _database.reserve_room(database, self.path, wanted)
+
+    @contextmanager
+    def _open(self) -> Iterator[sqlite3.Connection]:
+        with self._guard, _database.reported(self.path):
+            self._connection = self._connection or _database.connect(self.path)
+            yield self._connection
+
+    @staticmethod
+    def _saved(database: sqlite3.Connection, key: str) -> int:
+        query = "SELECT coalesce(max(position) + 1, 0) FROM records WHERE debate = ?"
+        return int(database.execute(query, [key]).fetchone()[0])
+
+    def _find(self, debate: str) -> str:
+        with self._open() as database:
+            if debate == "last":
+                rows = database.execute("SELECT id FROM debates ORDER BY touched DESC LIMIT 1").fetchall()
+            else:
+                query = "SELECT id FROM debates WHERE ?1 != '' AND substr(id, 1, length(?1)) = ?1 LIMIT 2"
+                rows = database.execute(query, [debate.encode(errors="replace").decode()]).fetchall()
+        if len(rows) != 1:
+            problem = "More than one debate starts with" if rows else "There is no debate"
+            raise InputError(f"{problem} {debate!r} in {self.path}. `debate list` shows the ids.")
+        return str(rows[0][0])
+
+    def _lock_path(self, key: str) -> Path:
+        return self.path.parent / "locks" / f"{key}.lock"
+
+    @contextmanager
+    def _locked(self, key: str, wait: float = LOCK_WAIT_SECONDS) -> Iterator[None]:
+        lock = filelock.FileLock(self._lock_path(key), thread_local=False)
+        with self._open():
+            self._lock_path(key).parent.mkdir(exist_ok=True)
+        with _database.reported(self.path):
+            try:
+                lock.acquire(timeout=wait)  # A reader holds it for a moment, to see whether the debate is running.
+            except filelock.Timeout:
+                raise AlreadyRunning(f"Debate {key} is already running. Wait for it, or stop it first.") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _is_running(self, key: str) -> bool:
+        try:
+            with self._locked(key, wait=0):
+                return False
+        except StoreError as error:
+            return isinstance(error, AlreadyRunning)
+
+    def _true_status(self, key: str, status: Status) -> Status:
+        return "interrupted" if status == "running" and not self._is_running(key) else status
+
+
+class AlreadyRunning(StoreError):
+    """Another process, or another team in this one, holds the debate."""

@@ -1,0 +1,72 @@
+"""The transcript as AutoGen messages. All are TextMessages, so any outer team can carry them."""
+
+from collections.abc import Sequence
+
+from autogen_agentchat.messages import BaseChatMessage, TextMessage
+from autogen_core.models import RequestUsage
+
+from ..formats._scenario import Scenario
+from ..record._events import Absence, Call, Turn
+from ..record._moves import Challenge
+from ..record._report import Report
+from ..record._text import one_line, printable
+from ..record._transcript import Transcript
+from ..record._verdict import describe_absences
+from ..selectors._schedule import upcoming
+
+
+def usage_of(calls: Sequence[Call]) -> RequestUsage:
+    return RequestUsage(sum(call.prompt_tokens for call in calls), sum(call.completion_tokens for call in calls))
+
+
+def task_message(transcript: Transcript) -> TextMessage:
+    return TextMessage(content=transcript.header.brief.question, source="user")
+
+
+def turn_message(transcript: Transcript, entry: Turn | Absence) -> TextMessage:
+    metadata = {
+        "debate_id": transcript.header.id,
+        "language": transcript.header.language,
+        "name": transcript.name(entry.speaker),
+        "phase": entry.phase,
+        "round": str(entry.round),
+        "kind": entry.kind,
+    }
+    if isinstance(entry, Absence):
+        metadata["absent"] = entry.cause
+    text = entry.text if isinstance(entry, Turn) else describe_absences(transcript, [entry.speaker])
+    usage = usage_of(transcript.calls_by_turn.get((entry.step, entry.speaker), []))
+    return TextMessage(content=printable(text), source=entry.speaker, metadata=metadata, models_usage=usage)
+
+
+def step_messages(scenario: Scenario, transcript: Transcript) -> tuple[list[TextMessage], bool]:
+    """The step that has just ended, as conditions see it, and whether it ended its phase."""
+    step, ledger, entries = transcript.steps[-1], transcript.ledger, transcript.latest_entries()
+    slot = next(upcoming(scenario, transcript), None)
+    phase_over = slot is None or (slot.phase.name, slot.round) != (step.phase, step.round)
+    round_over = slot is None or slot.round != step.round
+    messages = [turn_message(transcript, entry) for entry in entries]
+    for entry, message in zip(entries, messages, strict=True):
+        if isinstance(entry, Turn) and isinstance(entry.move, Challenge) and entry.move.objections:
+            raised = ledger.raised_by(entry.speaker)[-len(entry.move.objections) :]
+            message.metadata["new_points"] = "\n".join(one_line(item.problem) for item in raised if not item.repeats)
+            message.metadata["repeated_points"] = str(sum(bool(item.repeats) for item in raised))
+    heard = step.kind == "challenge" and phase_over and not transcript.absent
+    messages[-1].metadata |= {
+        "rounds_done": str(transcript.round if round_over else max(step.round - 1, 0)),
+        "consensus": str(heard and not any(item.stands for item in ledger.originals)).lower(),
+    }
+    return messages, phase_over
+
+
+def result_message(report: Report, source: str, content: str, usage: RequestUsage | None) -> TextMessage:
+    decision = report.verdict.decision if report.verdict else ""
+    metadata = {"debate_id": report.id, "language": report.language, "status": report.status, "decision": decision}
+    return TextMessage(content=content, source=source, metadata=metadata, models_usage=usage)
+
+
+def split_task(messages: Sequence[BaseChatMessage]) -> tuple[BaseChatMessage, BaseChatMessage | None]:
+    """The outer task, and the latest message of another agent."""
+    task = next((message for message in messages if message.source == "user"), messages[0])
+    others = [item for item in messages if item is not task and item.source != "user" and item.to_text().strip()]
+    return task, others[-1] if others else None

@@ -1,0 +1,215 @@
+"""From a scenario and the caller's objects to a panel: documents read, models chosen, everything checked."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from autogen_agentchat.base import ChatAgent
+from autogen_core.memory import Memory
+from autogen_core.models import ChatCompletionClient
+from autogen_core.tools import BaseTool
+from pydantic import ValidationError
+
+from .._errors import InputError, ScenarioError
+from ..agents._clerk import CLERK_ROLE
+from ..agents._speaker import Speaker
+from ..agents._views import prompt, template_values
+from ..agents._voices import ModelVoice, OwnVoice, Voice
+from ..evidence._reading import Reader
+from ..evidence._retrieval import Background
+from ..formats._prompts import render
+from ..formats._scenario import CLERK, Role, Scenario
+from ..models._dialect import Dialect
+from ..models._model import Model, address_of, adopt, connect, priced
+from ..models._providers import EMBEDDED, ModelSpec
+from ..record._events import Brief, Document, Header
+from ..record._text import encodable
+from ..record._transcript import Transcript
+from ..record._wording import detect_language, say
+
+Clients = ChatCompletionClient | Sequence[ChatCompletionClient]
+Tool = BaseTool[Any, Any] | Callable[..., Any]
+
+
+@dataclass
+class Cast:
+    """The objects that the caller supplied, by role or group."""
+
+    model_client: Clients | None = None
+    model_clients: Mapping[str, Clients] = field(default_factory=dict)
+    agents: Mapping[str, ChatAgent] = field(default_factory=dict)
+    tools: Mapping[str, Sequence[Tool]] = field(default_factory=dict)
+    memory: Memory | None = None
+
+
+class Panel:
+    """Holds no state of any one debate, so several can share it."""
+
+    def __init__(self, scenario: Scenario, cast: Cast) -> None:
+        self.cast, self.skipped = cast, list[str]()
+        self.scenario = scenario.model_copy(deep=True)
+        self._check_cast()
+        self._read_documents()
+        self._connected: dict[object, Model] = {}
+        self.models = {seat: self._models_for(seat, role) for seat, role in self.scenario.roles.items()}
+        self._settle_scenario()
+        self._check_templates()
+
+    def _for_seat(self, given: Mapping[str, Any], seat: str) -> Any:
+        role = self.scenario.roles.get(seat, CLERK_ROLE)
+        return given.get(seat) or given.get(role.group or "")
+
+    def _check_cast(self) -> None:
+        cast, scenario = self.cast, self.scenario
+        for keyword, names in (("model_clients", cast.model_clients.keys() - {CLERK}), ("tools", cast.tools)):
+            if unknown := [name for name in names if not scenario.members(name)]:
+                raise ScenarioError(f"{keyword}: {unknown[0]!r} is no role or group. Use: {scenario.known_names()}.")
+        for seat, agent in cast.agents.items():
+            if seat not in scenario.roles:
+                raise ScenarioError(f"agents: {seat!r} is no role. Use one of: {', '.join(scenario.roles)}.")
+            if not isinstance(agent, ChatAgent):
+                raise ScenarioError(f"agents: {agent!r} is no AutoGen agent. Give a ChatAgent for {seat}.")
+
+    def _read_documents(self) -> None:
+        scenario, reader = self.scenario, Reader(self.skipped)
+        if isinstance(scenario.proposal, Path):
+            scenario.proposal = reader.joined(scenario.proposal)
+        elif isinstance(scenario.proposal, str):
+            if not scenario.proposal.strip():
+                raise InputError("The proposal is empty. Give some text, or leave it out to have one drafted.")
+            if os.path.isfile(scenario.proposal):
+                raise InputError(
+                    f"proposal= takes a str as text. To review the file, pass Path({scenario.proposal!r})."
+                )
+            scenario.proposal = Document(name="proposal", text=encodable(scenario.proposal))
+        scenario.files = [
+            document
+            for file in scenario.files
+            for document in (reader.path(file) if isinstance(file, Path) else [file])
+        ]
+
+    def _models_for(self, seat: str, role: Role) -> list[Model]:
+        if seat in self.cast.agents:
+            label = f"agent:{self.cast.agents[seat].name}"
+            models = [priced(Model(label, None, "other", Dialect()), self.scenario.prices)]  # type: ignore[arg-type]
+            role.model = None
+        elif clients := self._for_seat(self.cast.model_clients, seat) or self.cast.model_client:
+            chain = clients if isinstance(clients, list | tuple) else [clients]
+            models = [self._model(id(client), adopt, client) for client in chain]
+            role.model = None
+        else:
+            role.model = self._pinned(role.model or self.scenario.model or _default_spec())
+            models = [self._model(role.model.model_dump_json(), connect, role.model)]
+        role.fallback = [self._pinned(spec) for spec in role.fallback or self.scenario.fallback]
+        models += [self._model(spec.model_dump_json(), connect, spec) for spec in role.fallback]
+        for model in models:
+            model.context_tokens = min(model.context_tokens, self.scenario.context_tokens or model.context_tokens)
+            self._check_model(seat, model)
+        return models
+
+    def _check_model(self, seat: str, model: Model) -> None:
+        if self.scenario.budget_usd and model.cost(1, 1) is None:
+            raise ScenarioError(
+                f"budget_usd: the price of {model.label} is unknown. Add it to the scenario, in dollars per million "
+                f"tokens, as prices: {{{model.name}: {{input: 0.5, output: 1.5}}}}; or limit tokens instead."
+            )
+        wants_tools = self._for_seat(self.cast.tools, seat) and seat not in self.cast.agents
+        if wants_tools and not model.client.model_info["function_calling"]:
+            raise ScenarioError(f"tools: {model.label} cannot call tools. Give {seat} another model.")
+
+    def _model(self, key: object, build: Callable[[Any], Model], source: object) -> Model:
+        if key not in self._connected:
+            self._connected[key] = priced(build(source), self.scenario.prices)
+        return self._connected[key]
+
+    def _pinned(self, spec: ModelSpec) -> ModelSpec:
+        """With its address written in, so that a resume sends the documents nowhere new."""
+        if spec.embedded:
+            folder = Path(spec.model).expanduser()
+            return spec.model_copy(update={"name": f"{EMBEDDED}:{folder.resolve()}"}) if folder.is_dir() else spec
+        pinned = spec.model_copy(update={"base_url": self.scenario.base_url or spec.base_url})
+        pinned.base_url = address_of(pinned)
+        pinned.send_key = spec.send_key and pinned.base_url not in self.scenario.keyless_urls
+        return pinned
+
+    def _settle_scenario(self) -> None:
+        scenario = self.scenario
+        primaries = [models[0] for models in self.models.values()]
+        if scenario.base_url and all(model.family == "embedded" for model in self._connected.values()):
+            raise ScenarioError("A base URL needs a model to ask for. Add --model openai:NAME.")
+        if CLERK in self.cast.model_clients:
+            self.models[CLERK] = self._models_for(CLERK, CLERK_ROLE.model_copy())
+        else:
+            ours = [
+                seat for seat in (*scenario.seats_that("challenge"), *scenario.roles) if seat not in self.cast.agents
+            ]
+            self.models[CLERK] = self.models[ours[0]] if ours else []
+        if any(model.family == "embedded" for model in primaries):
+            for key, value in scenario.on_embedded.model_dump(exclude_none=True).items():
+                setattr(scenario, key, value)
+        scenario.on_embedded = type(scenario.on_embedded)()
+        scenario.model, scenario.fallback, scenario.base_url = None, [], None
+
+    def _check_templates(self) -> None:
+        scenario = self.scenario
+        for phase in scenario.phases:
+            for seat in scenario.speakers(phase):
+                values = template_values(scenario, scenario.roles[seat], seat, "en", "")
+                render(phase.instruction, values, f"phases.{phase.name}.instruction")
+                for key in {"system", phase.kind} & scenario.prompts.keys():
+                    prompt(scenario, key, values)
+
+    @property
+    def used_models(self) -> list[Model]:
+        return list({id(model): model for chain in self.models.values() for model in chain}.values())
+
+    def seating(self) -> dict[str, str]:
+        return {seat: ", then ".join(model.description for model in self.models[seat]) for seat in self.scenario.roles}
+
+    def header(self, question: str, proposal: Document | None = None) -> Header:
+        scenario = self.scenario
+        if proposal is None and isinstance(scenario.proposal, Document):
+            proposal = scenario.proposal
+        question = encodable(question.strip() or scenario.question.strip())
+        if not question and proposal is None:
+            raise InputError("There is nothing to debate. Give a question, a proposal or both.")
+        language = scenario.language or detect_language(question or (proposal.text if proposal else ""))
+        if language == "und" and proposal and detect_language(proposal.text) == "en" and question.isascii():
+            language = "en"
+        return Header(
+            format=scenario.name,
+            language=language,
+            names={seat: scenario.display_name(seat, language) for seat in scenario.roles},
+            challengers=scenario.seats_that("challenge"),
+            brief=Brief(
+                question=question or say(language, "default_question"),
+                proposal=proposal,
+                documents=[file for file in scenario.files if isinstance(file, Document)],
+                **scenario.model_dump(include={"background", "goal", "constraints", "focus"}),
+            ),
+        )
+
+    def speakers(self, transcript: Transcript) -> dict[str, Speaker]:
+        header, scenario = transcript.header, self.scenario
+        background = Background(header.brief.documents, self.cast.memory)
+        speakers = {}
+        for seat, role in (scenario.roles | {CLERK: CLERK_ROLE}).items():
+            values = template_values(scenario, role, transcript.name(seat), header.language, header.brief.question)
+            system = prompt(scenario, "system", values)
+            own = self.cast.agents.get(seat)
+            tools = self._for_seat(self.cast.tools, seat) or ()
+            voices: list[Voice] = [
+                OwnVoice(own, system, model) if own and not place else ModelVoice(seat, system, model, tools)
+                for place, model in enumerate(self.models[seat])
+            ]
+            speakers[seat] = Speaker(seat, system, voices, scenario, transcript, background)
+        return speakers
+
+
+def _default_spec() -> ModelSpec:
+    try:
+        return ModelSpec.model_validate(os.environ.get("DEBATE_MODEL", "").strip() or EMBEDDED)
+    except ValidationError as error:
+        raise ScenarioError(f"DEBATE_MODEL: {error.errors()[0]['msg'].removeprefix('Value error, ')}.") from None

@@ -1,0 +1,215 @@
+"""The debate as an AutoGen group chat."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from contextlib import ExitStack, aclosing, suppress
+from typing import Any, Self
+
+from autogen_agentchat.base import TaskResult
+from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, TextMessage
+from autogen_core import CancellationToken, Component
+
+from .._autogen_private import ConductedGroupChat, Pause
+from .._errors import DebateError, InputError, StoreError
+from ..formats._scenario import CLERK, Scenario
+from ..record._events import Document
+from ..record._report import Report, build_report
+from ..record._text import encodable
+from ..record._transcript import STATE_TYPE, Transcript
+from ..reports._markdown import to_markdown
+from ..selectors._selectors import as_selector
+from ._conditions import Conditions
+from ._debate import Debate, Observers
+from ._messages import result_message, split_task, task_message, usage_of
+from ._options import Buildable, DebateConfig, Options, assemble
+from ._run import NOTHING_SAID, Run, Seat
+from ._setup import Panel
+
+Message = BaseAgentEvent | BaseChatMessage
+
+
+class DebateTeam(ConductedGroupChat, Buildable, Component[DebateConfig]):
+    """A panel of agents that debates a question and ends in a verdict that code has checked.
+
+    A run with a task starts a new debate. A run without one carries on with the current debate.
+    """
+
+    component_config_schema = DebateConfig
+    component_provider_override = "autogen_debate.DebateTeam"
+
+    def __init__(self, scenario: Scenario, **keywords: Any) -> None:
+        self._seat_panel(*assemble(scenario, keywords))
+
+    @classmethod
+    def _sharing(cls, options: Options, panel: Panel) -> Self:
+        team = cls.__new__(cls)
+        team._seat_panel(options, panel)
+        return team
+
+    def _seat_panel(self, options: Options, panel: Panel) -> None:
+        self._options, self._panel = options, panel
+        self._selector = as_selector(options.selector or panel.scenario.selector)
+        self._transcript: Transcript | None = None
+        self._run: Run | None = None
+        seats = [Seat(seat, role.profile or seat, self._current_run) for seat, role in panel.scenario.roles.items()]
+        description = options.description or panel.scenario.description or "A debate."
+        ConductedGroupChat.__init__(self, options.name, description, seats, self._current_run)
+
+    def _current_run(self) -> Run:
+        assert self._run is not None
+        return self._run
+
+    def report(self) -> Report:
+        """The result so far: what `debate run --json` prints."""
+        if self._transcript is None:
+            raise DebateError("There is no debate to report on. Run the team first.")
+        return build_report(self._transcript, running=self._run is not None)
+
+    async def run_stream(
+        self,
+        *,
+        task: str | BaseChatMessage | Sequence[BaseChatMessage] | None = None,
+        cancellation_token: CancellationToken | None = None,
+        output_task_messages: bool = True,
+    ) -> AsyncGenerator[Message | TaskResult, None]:
+        """The task, a message for each turn, the report, and the TaskResult."""
+        await self._require_idle("run")
+        transcript, opening = self._take_task(task)
+        messages: list[Message] = list(opening) if output_task_messages else []
+        calls_before, stop_reason = len(transcript.calls), None
+        conditions = Conditions(self._panel.scenario, self._options.close_when, self._options.termination_condition)
+        for message in messages:
+            yield message
+        try:
+            if not transcript.finished:
+                async with aclosing(self._debate(transcript, conditions, cancellation_token)) as turns:
+                    async for message in turns:
+                        messages.append(message)
+                        yield message
+            report = self.report()
+            if report.status != "interrupted":
+                clerk_calls = [call for call in transcript.calls[calls_before:] if call.speaker == CLERK]
+                usage = usage_of(clerk_calls) if clerk_calls else None
+                result = result_message(report, self.name, to_markdown(report), usage)
+                await conditions.show([result])
+                stop_reason = conditions.stop_reason if report.status == "decided" else None
+                messages.append(result)
+                yield result
+        finally:
+            await conditions.reset()
+        yield TaskResult(messages=messages, stop_reason=stop_reason or report.stop_reason)
+
+    def _take_task(
+        self, task: str | BaseChatMessage | Sequence[BaseChatMessage] | None
+    ) -> tuple[Transcript, list[BaseChatMessage]]:
+        if isinstance(task, str):
+            task = TextMessage(content=task, source="user")
+        given = [task] if isinstance(task, BaseChatMessage) else list(task or ())
+        if not all(isinstance(message, BaseChatMessage) for message in given):
+            raise InputError("A task is a string, a chat message or a list of chat messages.")
+        if given:
+            question, other = split_task(given)
+            proposal = Document(name=other.source, text=encodable(other.to_text())) if other else None
+            self._transcript = Transcript(self._panel.header(question.to_text(), proposal))
+        elif self._transcript is None:
+            self._transcript = Transcript(self._panel.header(""))
+            given = [task_message(self._transcript)]
+        return self._transcript, given
+
+    async def _debate(
+        self, transcript: Transcript, conditions: Conditions, token: CancellationToken | None
+    ) -> AsyncGenerator[Message, None]:
+        options, loop = self._options, asyncio.get_running_loop()
+        observers = Observers(options.store, options.on_event, options.on_text)
+        run = Run(Debate(transcript, self._panel, self._selector, conditions, observers))
+
+        def cancel() -> None:
+            if not run.finished.is_set():
+                loop.call_soon_threadsafe(run.abort, asyncio.CancelledError())
+
+        with ExitStack() as held:
+            if self._run is not None:
+                raise DebateError("The team is already running. Wait for it, or build another team.")
+            if options.store:
+                held.enter_context(options.store._claim(transcript))
+            self._follow_event_loop()
+            self._run = run
+            if token:
+                token.add_callback(cancel)
+            outbox: asyncio.Queue[Message | None] = asyncio.Queue()
+            chat = asyncio.create_task(self._chat(run, outbox))
+            try:
+                while (message := await outbox.get()) is not None:
+                    if isinstance(message, Pause):
+                        run.caught_up.set()
+                    elif NOTHING_SAID not in message.metadata:
+                        yield message
+            except BaseException as error:  # The reader was cancelled or has closed the stream.
+                run.abort(error if isinstance(error, Exception) else asyncio.CancelledError())
+                raise
+            finally:
+                try:
+                    await asyncio.shield(chat)
+                finally:
+                    self._note_interruption(run)
+                    self._run = None
+                    run.finished.set()
+        if run.error:
+            raise run.error
+
+    async def _chat(self, run: Run, outbox: asyncio.Queue[Message | None]) -> None:
+        """AutoGen's own loop, in a task that nothing cancels."""
+        try:
+            await run.guarded(run.debate.begin)
+            async for message in super().run_stream():
+                if not isinstance(message, TaskResult):
+                    outbox.put_nowait(message)
+        finally:
+            outbox.put_nowait(None)
+
+    def _note_interruption(self, run: Run) -> None:
+        transcript = run.debate.transcript
+        if run.error and transcript.runs and transcript.ended is None:
+            cancelled = isinstance(run.error, asyncio.CancelledError)
+            with suppress(StoreError):  # The error in hand says more, and a debate without an ending resumes too.
+                run.debate.end("interrupted", transcript.say("cancelled") if cancelled else encodable(str(run.error)))
+
+    async def _require_idle(self, action: str) -> None:
+        for _ in range(5):  # A stream that its reader dropped is closed by the loop, a few ticks later.
+            if self._run is not None and not self._run.error:
+                await asyncio.sleep(0)
+        if self._run is not None and self._run.error:
+            await self._run.finished.wait()
+        if self._run is not None:
+            raise DebateError(f"The team is running, so it cannot {action} now. Wait for it, or close its stream.")
+
+    async def reset(self) -> None:
+        await self._require_idle("reset")
+        self._follow_event_loop()
+        await super().reset()
+        self._transcript = None
+
+    async def save_state(self) -> Mapping[str, Any]:
+        """The transcript, as plain JSON data. It can be taken at any moment, also during a run."""
+        return {"type": STATE_TYPE, "transcript": self._transcript.dump() if self._transcript else None}
+
+    async def load_state(self, state: Mapping[str, Any]) -> None:
+        await self._require_idle("load a state")
+        if state.get("type") != STATE_TYPE:
+            raise InputError("This is not the state of a DebateTeam. Pass what its save_state() returned.")
+        transcript = Transcript.load(state["transcript"]) if state.get("transcript") else None
+        if transcript:
+            scenario = self._panel.scenario
+            phases = {phase.name for phase in scenario.phases}
+            if (
+                set(transcript.header.names) != set(scenario.roles)
+                or {step.phase for step in transcript.steps} - phases
+            ):
+                raise InputError(
+                    f"This state is from a debate among {', '.join(transcript.header.names)}, in the format "
+                    f"{transcript.header.format}. Load it into a team with the same roles and phases."
+                )
+        self._transcript = transcript
+
+    def _to_config(self) -> DebateConfig:
+        return self._options.to_config(self._panel.scenario)
