@@ -1,0 +1,5 @@
+"""The `debate` command."""
+
+from ._commands import main
+
+__all__ = ["main"]

@@ -1,0 +1,169 @@
+"""The commands and their flags. The work is imported late, so that --help answers at once."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from .._errors import DebateError
+from . import _flags as flags
+from ._exit import Exit
+
+app = typer.Typer(
+    help="A panel of models attacks a proposal, and a judge rules on every objection.",
+    epilog="Exit status: 0 decided, 1 no verdict, 2 bad usage or input, 4 --fail-on was met, 130 Ctrl-C.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+
+@app.command()
+def run(
+    question: Annotated[str, Argument(metavar="[QUESTION]", help="What to decide.", show_default=False)] = "",
+    format: flags.Format = None,
+    scenario: flags.ScenarioFile = None,
+    trust_scenario: flags.Trust = False,
+    proposal: Annotated[
+        str | None, Option(metavar="FILE|-", help="The text under review. Without it, the proposer drafts one.")
+    ] = None,
+    file: Annotated[list[str] | None, Option(metavar="PATH", help="A file or folder of background.")] = None,
+    background: Annotated[str | None, Option(metavar="TEXT", help="What the panel should know.")] = None,
+    goal: Annotated[str | None, Option(metavar="TEXT", help="What the proposal has to achieve.")] = None,
+    constraint: Annotated[list[str] | None, Option(metavar="TEXT", help="A limit that it must respect.")] = None,
+    focus: Annotated[list[str] | None, Option(metavar="TEXT", help="A dimension to review.")] = None,
+    language: Annotated[str | None, Option(metavar="CODE", help="Such as en or zh. Default: the question's.")] = None,
+    model: flags.Models = None,
+    base_url: flags.BaseUrl = None,
+    context_tokens: flags.ContextTokens = None,
+    rounds: flags.Rounds = None,
+    timeout: flags.Timeout = None,
+    budget_tokens: flags.BudgetTokens = None,
+    budget_usd: flags.BudgetUsd = None,
+    budget_seconds: flags.BudgetSeconds = None,
+    fail_on: flags.FailOn = None,
+    out: flags.Out = None,
+    json: flags.Json = False,
+) -> None:
+    """Debate a question, or review a proposal."""
+    from . import _output, _running, _scenarios
+
+    chosen = _scenarios.new(
+        format,
+        scenario,
+        trust_scenario,
+        model or [],
+        **_scenarios.inputs(question, proposal, file or []),
+        background=background,
+        goal=goal,
+        constraints=constraint,
+        focus=focus,
+        language=language,
+        base_url=base_url,
+        context_tokens=context_tokens,
+        rounds=rounds,
+        timeout=timeout,
+        budget_tokens=budget_tokens,
+        budget_usd=budget_usd,
+        budget_seconds=budget_seconds,
+    )
+    raise typer.Exit(_running.debate(chosen, _output.Output(json, out, fail_on and fail_on.value)))
+
+
+@app.command()
+def resume(
+    debate: flags.DebateId,
+    model: flags.Models = None,
+    base_url: flags.BaseUrl = None,
+    context_tokens: flags.ContextTokens = None,
+    rounds: flags.Rounds = None,
+    timeout: flags.Timeout = None,
+    budget_tokens: flags.BudgetTokens = None,
+    budget_usd: flags.BudgetUsd = None,
+    budget_seconds: flags.BudgetSeconds = None,
+    fail_on: flags.FailOn = None,
+    out: flags.Out = None,
+    json: flags.Json = False,
+) -> None:
+    """Carry on with a debate that stopped. No finished call is repeated."""
+    from . import _output, _running
+
+    status = _running.resume(
+        debate,
+        _output.Output(json, out, fail_on and fail_on.value),
+        model or [],
+        base_url=base_url,
+        context_tokens=context_tokens,
+        rounds=rounds,
+        timeout=timeout,
+        budget_tokens=budget_tokens,
+        budget_usd=budget_usd,
+        budget_seconds=budget_seconds,
+    )
+    raise typer.Exit(status)
+
+
+@app.command()
+def show(
+    debate: flags.DebateId,
+    json: flags.Json = False,
+    record: Annotated[bool, Option("--record", help="Print the whole record as JSON: every prompt and reply.")] = False,
+) -> None:
+    """Print the report of a stored debate."""
+    from ..store import Store
+    from . import _output
+
+    if record:
+        _output.print_json(Store().state(debate)["transcript"])
+    else:
+        _output.Output(json).deliver(Store().report(debate))
+
+
+@app.command("list")
+def list_debates(json: flags.Json = False) -> None:
+    """List the stored debates, the latest first."""
+    from ..store import Store
+    from . import _output
+
+    _output.print_entries(Store().entries(), as_json=json)
+
+
+@app.command()
+def delete(debate: flags.DebateId) -> None:
+    """Erase a stored debate."""
+    from ..store import Store
+
+    print(f"Deleted {Store().delete(debate)}.")
+
+
+@app.command()
+def check(
+    format: flags.Format = None,
+    scenario: flags.ScenarioFile = None,
+    trust_scenario: flags.Trust = False,
+    model: flags.Models = None,
+    base_url: flags.BaseUrl = None,
+    timeout: flags.Timeout = None,
+) -> None:
+    """Test each seat's model with one tiny call."""
+    from . import _check, _scenarios
+
+    chosen = _scenarios.new(format, scenario, trust_scenario, model or [], base_url=base_url, timeout=timeout)
+    raise typer.Exit(_check.check(chosen))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows, or the C locale, could not carry Chinese.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="debate")
+    except DebateError as error:
+        from ._output import tell
+
+        tell(f"Error: {error}")
+        sys.exit(Exit.BAD_INPUT)

@@ -1,0 +1,9 @@
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    DECIDED = 0
+    NO_VERDICT = 1
+    BAD_INPUT = 2
+    FAIL_ON_MET = 4
+    CTRL_C = 130

@@ -1,0 +1,39 @@
+"""The flags that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+class Severity(StrEnum):
+    high = "high"
+    medium = "medium"
+    low = "low"
+
+
+DebateId = Annotated[str, Argument(metavar="ID|last", help="A debate's id, its first characters, or 'last'.")]
+
+Format = Annotated[str | None, Option("--format", metavar="NAME", help="A built-in format. Default: review.")]
+ScenarioFile = Annotated[Path | None, Option("--scenario", metavar="FILE", help="A scenario file, in YAML.")]
+Trust = Annotated[bool, Option("--trust-scenario", help="Let the scenario file choose the servers that get your keys.")]
+
+Models = Annotated[
+    list[str] | None,
+    Option("--model", metavar="[ROLE=]PROVIDER:NAME", help="The model of all seats, or of one role or group."),
+]
+BaseUrl = Annotated[str | None, Option("--base-url", metavar="URL", help="The server of every model but a local: one.")]
+ContextTokens = Annotated[int | None, Option("--context-tokens", metavar="N", help="The models' context length.")]
+
+Rounds = Annotated[int | None, Option("--rounds", metavar="N", help="The most rounds of argument.")]
+Timeout = Annotated[float | None, Option("--timeout", metavar="SECONDS", help="The whole deadline of one model call.")]
+BudgetTokens = Annotated[int | None, Option("--budget-tokens", metavar="N", help="The most tokens for the debate.")]
+BudgetUsd = Annotated[float | None, Option("--budget-usd", metavar="X", help="The most US dollars for the debate.")]
+BudgetSeconds = Annotated[float | None, Option("--budget-seconds", metavar="N", help="The most time for the debate.")]
+
+FailOn = Annotated[
+    Severity | None, Option("--fail-on", help="Exit 4 on a reject, or on an upheld objection this grave or graver.")
+]
+Out = Annotated[Path | None, Option("--out", metavar="DIR", help="Also write report.md and report.json here.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]

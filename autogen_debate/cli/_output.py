@@ -1,0 +1,109 @@
+"""The result: on stdout, in files, and as the exit status."""
+
+import json
+import re
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import cast
+
+from .._errors import InputError
+from ..record._moves import Severity
+from ..record._report import Report
+from ..record._text import one_line, printable
+from ..reports._markdown import to_markdown
+from ..store._store import Entry
+from ._exit import Exit
+
+FILE_NAMES = ("report.md", "report.json")
+QUESTION_COLUMNS = 70
+
+# JSON allows these raw, but a terminal obeys them and some readers take them for line ends.
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def tell(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def as_json(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, indent=2, default=str)
+    return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
+
+
+def print_json(value: object) -> None:
+    print(as_json(value), end="", flush=True)
+
+
+def print_entries(entries: Sequence[Entry], *, as_json: bool) -> None:
+    if as_json:
+        print_json([asdict(entry) | {"created": entry.created.isoformat()} for entry in entries])
+        return
+    if not entries:
+        tell("No debate is stored yet. Start one with `debate run`.")
+    for entry in entries:
+        started, outcome = f"{entry.created.astimezone():%Y-%m-%d %H:%M}", entry.decision or entry.status
+        question = one_line(entry.question)[:QUESTION_COLUMNS]
+        print(printable(f"{entry.id}  {started}  {one_line(entry.format):<11} {one_line(outcome):<11} {question}"))
+
+
+@dataclass(frozen=True)
+class Output:
+    json: bool = False
+    folder: Path | None = None
+    fail_on: str | None = None
+
+    def prepare(self, inputs: Iterable[object] = ()) -> None:
+        """Find a bad --out before any call is paid for."""
+        if self.folder is None:
+            return
+        targets = {(self.folder / name).resolve() for name in FILE_NAMES}
+        if clashes := [path for path in inputs if isinstance(path, Path) and path.resolve() in targets]:
+            raise InputError(f"--out would overwrite {clashes[0]}, which the debate reads. Name another folder.")
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=self.folder).close()
+        except OSError as error:
+            raise InputError(f"--out {self.folder} cannot be written: {error.strerror}. Name a folder.") from error
+
+    def deliver(self, report: Report) -> Exit:
+        markdown, data = to_markdown(report), as_json(report.model_dump(mode="json"))
+        try:
+            if self.json or not sys.stdout.isatty():
+                print(data if self.json else markdown, end="", flush=True)
+            else:
+                _render(markdown)
+        finally:
+            self._write(dict(zip(FILE_NAMES, (markdown, data), strict=True)), report)
+        return self._status(report)
+
+    def _write(self, files: dict[str, str], report: Report) -> None:
+        if self.folder is None:
+            return
+        try:
+            for name, text in files.items():
+                (self.folder / name).write_text(text, encoding="utf-8")
+        except OSError as error:
+            raise InputError(
+                f"--out {self.folder} cannot be written: {error.strerror}. The debate is stored, so try "
+                f"`debate resume {report.id} --out DIR`."
+            ) from error
+
+    def _status(self, report: Report) -> Exit:
+        if report.verdict is None:
+            return Exit.NO_VERDICT
+        if self.fail_on and report.fails_on(cast(Severity, self.fail_on)):
+            return Exit.FAIL_ON_MET
+        if self.fail_on and report.unheard:
+            tell(f"--fail-on cannot pass: {', '.join(report.unheard)} went unheard.")
+            return Exit.NO_VERDICT
+        return Exit.DECIDED
+
+
+def _render(markdown: str) -> None:
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    Console(emoji=False).print(Markdown(markdown, hyperlinks=False))

@@ -1,0 +1,133 @@
+"""Progress on stderr: live on a terminal, plain lines elsewhere."""
+
+import re
+import sys
+import textwrap
+import time
+from collections.abc import Callable
+from typing import Self
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.text import Text
+
+from ..record._events import Absence, Call, Closing, Event, Note, RunStarted, StepStarted, Turn
+from ..record._text import one_line, printable
+from ..record._transcript import Transcript
+from ..teams._setup import Panel
+
+LIVE_LINES = 3
+
+_VALUE = re.compile(r'"((?:[^"\\]|\\.)*)(?:"(\s*:)?|\\?$)', re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|u[0-9a-fA-F]{0,3}$|(.))")
+_KEY_IN_PROGRESS = re.compile(r'[{,]\s*"\w*"?\s*$')
+
+
+def readable(reply: str) -> str:
+    """The words of a JSON reply that is still arriving, without its keys and brackets."""
+
+    def character(match: re.Match[str]) -> str:
+        return chr(int(match[1], 16)) if match[1] else " " if match[2] in ("n", "t", "r", None) else match[2]
+
+    values = (match[1] for match in _VALUE.finditer(_KEY_IN_PROGRESS.sub("", reply)) if not match[2])
+    return one_line(_ESCAPE.sub(character, " ".join(values)))
+
+
+class Progress:
+    on_text: Callable[[str, str], None] | None = None
+
+    def __init__(self, transcript: Callable[[], Transcript | None]) -> None:
+        self._current = transcript
+        self._heading = ""
+        self.started = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        """Plain lines leave nothing to clear away."""
+
+    @property
+    def transcript(self) -> Transcript:
+        transcript = self._current()
+        assert transcript is not None
+        return transcript
+
+    def line(self, text: str, style: str = "") -> None:
+        print(printable(text), file=sys.stderr, flush=True)
+
+    def announce(self, panel: Panel) -> None:
+        seating = panel.seating()
+        for seat, models in seating.items():
+            self.line(f"{seat:<{max(map(len, seating))}}  {models}", "dim")
+        if any(model.family == "embedded" for model in panel.used_models):
+            self.line("Loading the embedded model. The first time, it is downloaded and compressed.", "dim")
+
+    def on_event(self, event: Event) -> None:
+        transcript = self.transcript
+        match event:
+            case RunStarted():
+                self.started = True
+                self.line(f"Debate {transcript.header.id}", "bold")
+            case StepStarted():
+                self._head(event)
+            case Call(error=str(error)) if error != "cancelled":
+                self.line(f"{transcript.name(event.speaker)}: {event.model}: {one_line(error)}", "yellow")
+            case Turn():
+                self._head(event)
+                tokens = _tokens(transcript.calls_by_turn.get((event.step, event.speaker), []))
+                counts = transcript.say("turn_tokens", tokens=f"{tokens:,}", total=f"{_tokens(transcript.calls):,}")
+                self.line(f"{transcript.name(event.speaker)} ({counts})", "cyan")
+                self.line(textwrap.indent(event.text, "  "))
+            case Absence():
+                self.line(transcript.say("absent", name=transcript.name(event.speaker), cause=event.message), "red")
+            case Closing(reason=text) | Note(text=text):
+                self.line(text, "yellow")
+
+    def _head(self, event: StepStarted | Turn) -> None:
+        heading = self.transcript.say("in_round", phase=event.phase, round=event.round) if event.round else event.phase
+        if heading != self._heading:
+            self._heading = heading
+            self.line(f"\n== {heading} ==", "bold")
+
+
+class LiveProgress(Progress):
+    def __init__(self, transcript: Callable[[], Transcript | None]) -> None:
+        super().__init__(transcript)
+        self._console = Console(stderr=True)
+        self._replies: dict[str, str] = {}
+        self._began = time.monotonic()
+        self._live = Live(console=self._console, transient=True, redirect_stdout=False, get_renderable=self._render)
+        self.on_text = self._replies.__setitem__
+
+    def __exit__(self, *error: object) -> None:
+        self._live.stop()
+
+    def line(self, text: str, style: str = "") -> None:
+        self._console.print(Text(printable(text), style))
+
+    def on_event(self, event: Event) -> None:
+        if isinstance(event, Call | Turn | Absence):
+            self._replies.pop(event.speaker, None)
+        super().on_event(event)
+        self._live.start()
+
+    def _render(self) -> Group:
+        transcript = self._current() if self.started else None
+        if transcript is None or (step := transcript.open_step) is None:
+            return Group()
+        rows = []
+        for seat in (seat for seat in step.speakers if seat not in transcript.arrived):
+            words = Text(printable(readable(self._replies.get(seat, ""))), "dim")
+            rows.append(Text(printable(f"{transcript.name(seat)} ..."), "cyan"))
+            rows += list(words.wrap(self._console, self._console.width))[-LIVE_LINES:] if words else []
+        seconds = time.monotonic() - self._began
+        return Group(*rows, Text(f"{_tokens(transcript.calls):,} tokens, {seconds:.0f} s", "dim"))
+
+
+def _tokens(calls: list[Call]) -> int:
+    return sum(call.prompt_tokens + call.completion_tokens for call in calls)
+
+
+def progress_for(transcript: Callable[[], Transcript | None]) -> Progress:
+    return LiveProgress(transcript) if sys.stderr.isatty() else Progress(transcript)

@@ -1,0 +1,98 @@
+"""From flags to a scenario. Flags beat the scenario file, which beats the environment."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from .._errors import InputError, ScenarioError
+from ..evidence._reading import Reader
+from ..formats import _loading
+from ..formats._scenario import Scenario
+from ..models._providers import ModelSpec
+from ..record._events import Document
+from ..record._text import encodable
+from ._output import tell
+
+STDIN = "-"
+
+
+def inputs(question: str, proposal: str | None, files: Sequence[str]) -> dict[str, Any]:
+    if [question, proposal, *files].count(STDIN) > 1:
+        raise InputError("Standard input can be read only once. Put the other text in a file.")
+    if "" in (proposal, *files):
+        raise InputError("A path is empty. Give a file's name, or - for standard input.")
+
+    def source(name: str) -> Path | Document:
+        return _stdin() if name == STDIN else Path(name)
+
+    return {
+        "question": (_stdin().text if question == STDIN else question) or None,
+        "proposal": proposal and source(proposal),
+        "files": list(map(source, files)) or None,
+    }
+
+
+def _stdin() -> Document:
+    if sys.stdin is None:
+        raise InputError("Standard input is closed. Give a file's name.")
+    if sys.stdin.isatty():
+        tell("Reading standard input. End it with Ctrl-D (on Windows, Ctrl-Z).")
+    reader = Reader()
+    document = reader.stream(sys.stdin.buffer, "stdin")
+    for cause in reader.skipped:
+        tell(f"Not read: {cause}")
+    return document
+
+
+def new(format: str | None, path: Path | None, trust: bool, models: Sequence[str], **fields: Any) -> Scenario:
+    given = {key: _storable(value) for key, value in fields.items() if value is not None}
+    if path:
+        scenario = _loading.from_file(path, extends=format, trust=trust, **given)
+    else:
+        scenario = _loading.from_format(format or _loading.DEFAULT_FORMAT, **given)
+    return _seated(scenario, models)
+
+
+def resumed(settings: dict[str, Any], models: Sequence[str], **fields: Any) -> Scenario:
+    given = {key: value for key, value in fields.items() if value is not None}
+    scenario = _seated(_loading.changed(Scenario.model_validate(settings), **given), models)
+    if unseated := [seat for seat, role in scenario.roles.items() if not (role.model or scenario.model)]:
+        raise InputError(
+            f"A program ran this debate with its own client or agent for {', '.join(unseated)}. Name a model with "
+            "--model, or resume it from that program."
+        )
+    return scenario
+
+
+def _storable(value: Any) -> Any:
+    """An argument in another encoding arrives with half surrogates."""
+    if isinstance(value, list):
+        return list(map(_storable, value))
+    return encodable(value) if isinstance(value, str) else value
+
+
+def _seated(scenario: Scenario, flags: Sequence[str]) -> Scenario:
+    """Applies each --model, in any order: all seats first, then groups, then roles."""
+    chosen = dict(map(_parsed, flags))
+    if unknown := [name for name in chosen if name and not scenario.members(name)]:
+        raise ScenarioError(f"--model: {unknown[0]!r} is no role or group. Use: {scenario.known_names()}.")
+    for seat, role in scenario.roles.items():
+        if spec := chosen.get(seat) or chosen.get(role.group or "") or chosen.get(""):
+            before = role.model or scenario.model
+            # Another model of the same provider is on the same server: the documents go nowhere new.
+            kept = before.model_dump(include={"base_url", "region", "send_key"}) if before else {}
+            role.model = spec.model_copy(update=kept if before and before.provider == spec.provider else {})
+    return scenario
+
+
+def _parsed(flag: str) -> tuple[str, ModelSpec]:
+    role, equals, name = flag.partition("=")
+    if not equals or ":" in role:
+        role, name = "", flag
+    try:
+        return role.strip(), ModelSpec.model_validate(name)
+    except ValidationError as error:
+        raise ScenarioError(f"--model: {error.errors()[0]['msg'].removeprefix('Value error, ')}.") from None

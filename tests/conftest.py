@@ -1,0 +1,52 @@
+import os
+
+import pytest
+from autogen_ext.models.openai import OpenAIChatCompletionClient
+
+from autogen_debate import DebateTeam
+from autogen_debate.models._providers import providers
+
+from .support.replies import QUESTION
+from .support.server import Server
+
+MODEL_INFO = {
+    "vision": False, "function_calling": True, "json_output": True, "structured_output": True, "family": "unknown",
+}  # fmt: skip
+
+
+@pytest.fixture(autouse=True)
+def server(monkeypatch, tmp_path):
+    """Each test has its own data folder and its own server, which is the default model and every provider's address."""
+    server = Server()
+    for name in list(os.environ):
+        if name.startswith(("DEBATE_", "OPENAI_", "AZURE_")) or name.endswith("_API_KEY"):
+            monkeypatch.delenv(name)
+    for provider in providers():
+        monkeypatch.setenv(f"DEBATE_{provider.upper()}_BASE_URL", server.url)
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.setenv("DEBATE_MODEL", "openai:test")
+    monkeypatch.setenv("DEBATE_HOME", str(tmp_path / "home"))
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def client(server):
+    """Builds AutoGen's own OpenAI client, as a user would."""
+
+    def build(model="test"):
+        return OpenAIChatCompletionClient(model=model, base_url=server.url, api_key="none", model_info=MODEL_INFO)
+
+    return build
+
+
+@pytest.fixture
+def review():
+    """Runs a whole debate, with no pause between retries, and returns its report."""
+
+    async def run(question=QUESTION, format="review", **keywords):
+        team = DebateTeam.from_format(format, **{"backoff": 0} | keywords)
+        await team.run(task=question)
+        return team.report()
+
+    return run
