@@ -1,4 +1,12 @@
-from .support.replies import PROPOSAL
+import threading
+
+import pytest
+
+from autogen_debate import to_markdown
+
+from .support.replies import FLAWS, PROPOSAL, QUESTION, answer, challenge, judgement, objection
+
+EDIT = {"find": "Passwords are stored in plain text.", "replace": "Passwords are hashed."}
 
 
 async def test_a_question_is_proposed_on_argued_and_ruled(review):
@@ -13,3 +21,148 @@ async def test_a_question_is_proposed_on_argued_and_ruled(review):
     ]
     assert (report.status, report.verdict.decision, report.proposal.text) == ("decided", "revise", PROPOSAL)
     assert [(item.id, item.status) for item in report.objections] == [(f"O{n}", "upheld") for n in (1, 2, 3)]
+
+
+async def test_a_submitted_proposal_is_not_drafted_again(review):
+    report = await review(proposal=PROPOSAL)
+    assert report.turns[0].phase == "challenge"
+    assert [item.location.line for item in report.objections] == [1, 3, 4]
+
+
+async def test_challengers_speak_at_once_and_blind(review, server):
+    together = threading.Barrier(3, timeout=30)
+
+    def script(request):
+        if request.seat in FLAWS:
+            together.wait()
+
+    server.script = script
+    report = await review(proposal=PROPOSAL, rounds=1)
+    assert report.unheard == []
+    for seat in FLAWS:
+        [request] = server.of(seat)
+        assert not any(problem in request.prompt for _, problem in FLAWS.values())
+
+
+async def test_ids_follow_the_seats_and_not_the_order_of_arrival(review, server):
+    arrived = []
+
+    def script(request):
+        if request.seat == "correctness":
+            server.wait_for(lambda: len(arrived) == 2)
+
+    server.script = script
+    report = await review(
+        proposal=PROPOSAL, rounds=1, on_event=lambda e: e.type == "turn" and arrived.append(e.speaker)
+    )
+    assert arrived[2] == "correctness"
+    assert [item.raised_by for item in report.objections] == ["correctness", "risk", "operations"]
+
+
+async def test_satisfied_challengers_close_the_argument(review, server):
+    server.script = lambda request: judgement(request, "approve") if request.seat == "judge" else challenge(request)
+    report = await review(proposal=PROPOSAL)
+    assert (report.verdict.decision, report.stop_reason) == ("approve", "No objection is left open.")
+    assert len(server.requests) == 4
+
+
+@pytest.mark.parametrize(("edit", "calls"), [(None, 1), (EDIT, 2)])
+async def test_a_satisfied_challenger_returns_only_to_check_a_change(review, server, edit, calls):
+    def script(request):
+        if request.seat in ("correctness", "operations"):
+            return challenge(request)
+        return answer(request, "fixed" if edit else "disputed", edit) if "answers" in request.keys else None
+
+    server.script = script
+    await review()
+    assert len(server.of("operations")) == calls
+    assert ("Passwords are hashed." in server.of("operations")[-1].prompt) == bool(edit)
+
+
+def fixes_the_one_flaw(request):
+    if request.seat == "risk" and request.ids("follow_ups"):
+        return challenge(request, follow_up="resolved")
+    if request.seat in ("correctness", "operations"):
+        return challenge(request)
+    if "answers" in request.keys:
+        return answer(request, "fixed", EDIT)
+    return judgement(request, "approve", severity="high") if request.seat == "judge" else None
+
+
+async def test_a_checked_fix_to_a_draft_is_resolved_and_approved(review, server):
+    server.script = fixes_the_one_flaw
+    report = await review()
+    assert (report.verdict.decision, report.objections[0].status) == ("approve", "resolved")
+    assert report.proposal.text == PROPOSAL.replace(EDIT["find"], EDIT["replace"])
+
+
+async def test_the_verdict_on_a_submitted_file_is_about_the_file(review, server, tmp_path):
+    (path := tmp_path / "design.md").write_text(PROPOSAL)
+    server.script = fixes_the_one_flaw
+    report = await review(proposal=path)
+    assert (report.verdict.judge_decision, report.verdict.decision) == ("approve", "revise")
+    assert report.objections[0].status == "upheld"
+    assert "O1" in report.warnings[0]
+    assert path.read_text() == PROPOSAL
+
+
+async def test_an_edit_that_no_challenger_saw_is_not_approved(review, server):
+    server.script = lambda request: (
+        judgement(request, "approve", "dismissed") if request.seat == "judge" else fixes_the_one_flaw(request)
+    )
+    report = await review(rounds=1)
+    assert report.verdict.decision == "revise"
+    assert "no challenger saw" in report.warnings[0]
+
+
+async def test_the_cap_on_objections_spans_the_whole_debate(review, server):
+    points = iter(["alpha", "bravo", "charlie", "delta", "echo", "foxtrot", "golf", "hotel", "india", "juliett"])
+
+    def script(request):
+        if request.seat == "risk":
+            allowed = min(request.schema["properties"]["objections"]["maxItems"], 3)
+            return challenge(request, *(objection(next(points)) for _ in range(allowed)))
+        return None
+
+    server.script = script
+    report = await review(rounds=3)
+    assert [request.schema["properties"]["objections"]["maxItems"] for request in server.of("risk")] == [5, 2, 0]
+    assert sum(item.raised_by == "risk" for item in report.objections) == 5
+
+
+async def test_the_judge_cannot_skip_an_objection(review, server):
+    def script(request):
+        if request.seat == "judge":
+            reply = judgement(request, "approve", "dismissed")
+            del reply["rulings"]["O2"]
+            return reply
+        return None
+
+    server.script = script
+    report = await review()
+    assert server.of("judge")[0].schema["properties"]["rulings"]["required"] == ["O1", "O2", "O3"]
+    assert (report.status, report.verdict, len(report.objections)) == ("no_verdict", None, 3)
+    assert "O2" in report.stop_reason
+
+
+async def test_every_seat_gets_the_brief(review, server):
+    brief = {"background": "We have 9 TB.", "goal": "Halve latency.", "constraints": ["No downtime"], "focus": ["Cost"]}
+    await review(**brief)
+    for request in server.requests:
+        assert all(text in request.prompt for text in (QUESTION, "9 TB", "Halve latency.", "No downtime", "Cost"))
+
+
+@pytest.mark.parametrize(
+    ("question", "keywords", "language", "heading"),
+    [
+        ("订单表是否应该用 PostgreSQL 分库分表？", {}, "Chinese", "# 结论：修改后再议"),
+        ("", {"proposal": "我们计划在下周把订单表迁移到新的集群。"}, "Chinese", "# 结论：修改后再议"),
+        (QUESTION, {"language": "zh-CN"}, "Chinese", "# 结论：修改后再议"),
+        (QUESTION, {"proposal": "我们计划在下周把订单表迁移到新的集群。"}, "English", "# Decision: revise"),
+        ("Sollen wir die Tabelle aufteilen?", {}, "the language of the question", "# Decision: revise"),
+    ],
+)
+async def test_panel_and_report_use_the_users_language(review, server, question, keywords, language, heading):
+    report = await review(question, **keywords)
+    assert all(f"Write in {language}" in request.prompt for request in server.requests)
+    assert to_markdown(report).startswith(heading)
