@@ -15,11 +15,14 @@ _BYTE_ORDER_MARKS = (
 )
 _BINARY = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
+_ACCENTS_IN_A_WORD = re.compile(rb"(?<=[A-Za-z])[\xc0-\xff]{2}(?![\x80-\xff])|(?<![\x80-\xff])[\xc0-\xff]{2}(?=[a-z])")
 
 
 def decode(data: bytes, name: str) -> str:
     """The text of `data`, with "\\n" as its line end."""
     text = _decode(data)
+    if text is None and data.count(0) <= len(data) / 20 and (line := _nul_line(data)):
+        raise InputError(f"{name} is binary or damaged: line {line} holds a NUL byte. If it is text, remove the byte.")
     if text is None or "\x00" in text or len(_BINARY.findall(text)) > len(text) / 50:
         raise InputError(
             f"{name} is binary, or text in an encoding that cannot be told. Give a text, PDF or DOCX file; "
@@ -41,11 +44,16 @@ def _decode(data: bytes) -> str | None:
     if (text := _strictly(data, "utf-8")) is not None:
         return text
     # Statistical detectors guess wildly on short files, so the two supported code pages get a test each.
-    if (text := _strictly(data, "gb18030")) and _reads_as_chinese(text):
+    if (text := _strictly(data, "gb18030")) and _reads_as_chinese(text) and not _only_accent_pairs(data):
         return text
     if (text := _strictly(data, "cp1252")) and _reads_as_western(data):
         return text
     return None
+
+
+def _nul_line(data: bytes) -> int | None:
+    """Where the first zero byte stands in what is otherwise UTF-8."""
+    return data.count(b"\n", 0, data.find(0)) + 1 if 0 in data and _strictly(data, "utf-8") else None
 
 
 def _strictly(data: bytes, encoding: str) -> str | None:
@@ -68,8 +76,13 @@ def _reads_as_chinese(text: str) -> bool:
     return common >= 0.4 * len(wide) and len("".join(re.findall(r"[^\x00-\x7f]{4,}", text))) > len(wide) / 2
 
 
+def _only_accent_pairs(data: bytes) -> bool:
+    """The two accents in "Größe" or "ação" are also one common Chinese character."""
+    return 0 < len(_ACCENTS_IN_A_WORD.findall(data)) == sum(len(run) > 1 for run in _HIGH_RUN.findall(data))
+
+
 def _reads_as_western(data: bytes) -> bool:
     """Accents and typographic marks stand alone or in pairs; other code pages give long runs of high bytes."""
     runs = [len(run) for run in _HIGH_RUN.findall(data)]
-    mixed_with_utf8 = b"\xe2\x80" in data or b"\xc3\xa9" in data
+    mixed_with_utf8 = re.search(rb"\xe2\x80|[a-z]\xc3[\x9f-\xbf]|\xc3[\xa0-\xbf][a-z]", data)
     return sum(length for length in runs if length > 3) <= sum(runs) / 4 and not mixed_with_utf8

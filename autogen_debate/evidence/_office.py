@@ -4,6 +4,7 @@ import io
 import logging
 import zipfile
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 
 from .._errors import InputError
@@ -13,6 +14,7 @@ MAX_UNZIPPED_BYTES = 50_000_000
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+_TEXT = {f"{_WORD}t", "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"}
 _SKIPPED = {f"{_WORD}del", f"{_WORD}moveFrom", f"{_WORD}pPr", _FALLBACK}
 _SPACING = {f"{_WORD}tab": "\t", f"{_WORD}br": "\n", f"{_WORD}cr": "\n", f"{_WORD}noBreakHyphen": "-"}
 
@@ -28,6 +30,10 @@ def pdf_text(data: bytes, name: str) -> tuple[str, list[int]]:
             raise InputError(f"{name} is encrypted. Save a copy without the password.")
         if len(reader.pages) > MAX_PDF_PAGES:
             raise InputError(f"{name} has more than {MAX_PDF_PAGES} pages. Split it.")
+        # Unpacking is fast and extracting is slow, so the size is checked first.
+        sizes = (len(content.get_data()) for page in reader.pages if (content := page.get_contents()) is not None)
+        if any(total > MAX_UNZIPPED_BYTES for total in accumulate(sizes)):
+            raise InputError(f"{name} unzips to more than {MAX_UNZIPPED_BYTES // 10**6} MB. Save it as text.")
         pages = [page.extract_text().strip() for page in reader.pages]
         scanned = [number + 1 for number, text in enumerate(pages) if not text and reader.pages[number].images]
     except InputError:
@@ -53,11 +59,14 @@ def docx_text(data: bytes, name: str) -> str:
             note_parts = [part for part in ("word/footnotes.xml", "word/endnotes.xml") if part in members]
             notes = [parse_xml(archive.read(part)) for part in note_parts]
         body = docx.Document(io.BytesIO(data)).element.body
-        return "\n\n".join(block for part in (body, *notes) for block in _blocks(part) if block.strip())
+        text = "\n\n".join(block for part in (body, *notes) for block in _blocks(part) if block.strip())
     except InputError:
         raise
     except Exception as error:
         raise InputError(f"{name} is a damaged or too deeply nested DOCX ({error}). Save it again.") from error
+    if not text and any(member.startswith("word/media/") for member in members):
+        raise InputError(f"{name} has only pictures: it looks scanned. Run OCR on it, or give the original document.")
+    return text
 
 
 # python-docx's own paragraph text leaves out tracked insertions, content controls and text boxes.
@@ -76,8 +85,10 @@ def _blocks(parent: Any) -> Iterator[str]:
 
 
 def _inline(element: Any) -> str:
-    if element.tag == f"{_WORD}t":
+    if element.tag in _TEXT:
         return str(element.text or "")
+    if element.tag == f"{_WORD}txbxContent":
+        return "\n{}\n".format("\n".join(_blocks(element)))
     if element.tag in _SKIPPED:
         return ""
     return _SPACING.get(element.tag) or "".join(map(_inline, element))

@@ -1,25 +1,31 @@
 """Checking a quote against its source."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
 from ..record._events import Document
 from ..record._moves import Location
 
-_ELLIPSIS = re.compile(r"\.{3,}|…+")
-_FILE_HEADING = re.compile(r"^==> (.+) <==$", re.MULTILINE)
+FILE_HEADING = re.compile(r"^==> (.+) <==$", re.MULTILINE)
+# With no bound, words picked from all over a long text would pass for a quote.
+LONGEST_OMISSION = 500
+
+_ELLIPSIS = re.compile(r"\[(?:\.{3}|…)\]|\.{3,}|…+")
+_LINE_MARKS = re.compile(r"^[ \t]*(?:[-+>#]+|//+)", re.MULTILINE)
 # Models rewrap lines, straighten quotes and drop markup when they quote; none of that changes the words.
 _FOLDED = str.maketrans("‐‑–—，。：；！？（）", "----,.:;!?()", "*_`\"'“”‘’「」")
 
 
 def _fold(text: str) -> str:
-    return "".join(text.translate(_FOLDED).casefold().split())
+    return "".join(unicodedata.normalize("NFC", text).translate(_FOLDED).casefold().split())
 
 
 @lru_cache(maxsize=8)
-def _folded_lines(text: str) -> tuple[str, ...]:
-    return tuple(map(_fold, text.split("\n")))
+def _readings(text: str) -> list[list[str]]:
+    """The folded lines as they are, and without the marks that start each line of a diff, comment or quotation."""
+    return [list(map(_fold, version.split("\n"))) for version in (text, _LINE_MARKS.sub("", text))]
 
 
 def locate(quote: str, sources: Iterable[Document]) -> Location | None:
@@ -28,28 +34,36 @@ def locate(quote: str, sources: Iterable[Document]) -> Location | None:
     if not parts:
         return None
     for source in sources:
-        if (line := _first_line(parts, _folded_lines(source.text))) is not None:
-            return _location(source, line)
+        for lines in _readings(source.text):
+            if (line := _first_line(parts, lines)) is not None:
+                return _location(source, line)
     return None
 
 
-def _first_line(parts: list[str], lines: tuple[str, ...]) -> int | None:
-    text, starts, position = "".join(lines), [], 0
-    for part in parts:
-        if (found := text.find(part, position)) < 0:
-            return None
-        starts.append(found)
-        position = found + len(part)
-    remaining = starts[0]
+def _first_line(parts: list[str], lines: list[str]) -> int | None:
+    text = "".join(lines)
+    remaining = text.find(parts[0])
+    while remaining >= 0 and not _follow(parts, text, remaining):
+        remaining = text.find(parts[0], remaining + 1)
+    if remaining < 0:
+        return None
     for number, line in enumerate(lines, 1):
         if (remaining := remaining - len(line)) < 0:
             return number
     return None
 
 
+def _follow(parts: list[str], text: str, position: int) -> bool:
+    for part in parts:
+        if (found := text.find(part, position, position + LONGEST_OMISSION + len(part))) < 0:
+            return False
+        position = found + len(part)
+    return True
+
+
 def _location(source: Document, line: int) -> Location:
     if source.joined:
         for above, text in enumerate(reversed(source.text.split("\n")[:line])):
-            if heading := _FILE_HEADING.match(text):
+            if heading := FILE_HEADING.match(text):
                 return Location(source=heading[1], line=max(above, 1))
     return Location(source=source.name, line=line)

@@ -9,9 +9,10 @@ from typing import BinaryIO
 
 from .._errors import InputError
 from ..record._events import Document
-from ..record._text import encodable
+from ..record._text import encodable, one_line
 from ._decoding import decode
 from ._office import docx_text, pdf_text
+from ._quotes import FILE_HEADING
 
 MAX_FILE_BYTES = 20_000_000
 MAX_CHARACTERS = 2_000_000
@@ -22,9 +23,16 @@ _GENERATED_FOLDERS = {"node_modules", "__pycache__", "venv"}
 _RADICALS_AND_LIGATURES = re.compile("[\u2f00-\u2fdf\ufb00-\ufb06]")
 
 
+def expanded(path: Path) -> Path:
+    """Path.expanduser raises on a name such as ~draft.md."""
+    return path if "\0" in str(path) else Path(os.path.expanduser(path))
+
+
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    if "\0" in str(path):
+        raise InputError(f"{str(path)!r} is no file name. Check the path.")
     try:
-        with path.expanduser().open("rb") as stream:
+        with expanded(path).open("rb") as stream:
             return _limited(stream, str(path), limit)
     except FileNotFoundError:
         raise InputError(f"{path} does not exist. Check the path.") from None
@@ -49,8 +57,8 @@ class Reader:
         return self._document(_limited(stream, name, MAX_FILE_BYTES), name)
 
     def path(self, path: Path) -> list[Document]:
-        if path.expanduser().is_dir():
-            return self._folder(path.expanduser())
+        if os.path.isdir(expanded(path)):
+            return self._folder(expanded(path))
         return [self._document(read_bytes(path), _shown(path))]
 
     def joined(self, path: Path) -> Document:
@@ -58,7 +66,9 @@ class Reader:
         documents = self.path(path)
         if len(documents) == 1:
             return documents[0]
-        text = "\n\n".join(f"==> {document.name} <==\n{document.text}" for document in documents)
+        # A line that looks like a heading is indented, so that no file can pass its words off as another's.
+        bodies = ((one_line(item.name), FILE_HEADING.sub(r" \g<0>", item.text)) for item in documents)
+        text = "\n\n".join(f"==> {name} <==\n{body}" for name, body in bodies)
         return Document(name=_shown(path), text=text, joined=True)
 
     def _folder(self, folder: Path) -> list[Document]:
@@ -106,7 +116,7 @@ class Reader:
 
 def _shown(path: Path) -> str:
     """Models and reports see this name, so it leaves out the folders above the working one."""
-    absolute = Path(os.path.abspath(path.expanduser()))
+    absolute = Path(os.path.abspath(expanded(path)))
     if absolute.is_relative_to(Path.cwd()):
         return encodable(absolute.relative_to(Path.cwd()).as_posix())
     return encodable(Path(*absolute.parts[-2:]).as_posix())
