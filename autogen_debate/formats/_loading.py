@@ -1,8 +1,9 @@
 """Building a scenario from a format, a file and keywords, with errors that name the key and the fix."""
 
 import difflib
+import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,8 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from .._errors import ScenarioError
+from .._errors import InputError, ScenarioError
+from ..evidence._reading import expanded
 from ..models._providers import ModelSpec, Price, checked_url, is_loopback, providers
 from ._scenario import Lighter, Phase, Role, Scenario
 from ._yaml import read_yaml
@@ -26,6 +28,8 @@ _PARTS: dict[str, type[BaseModel]] = {
 }  # fmt: skip
 
 Data = dict[str, Any]
+Layers = Sequence[tuple[Path, Data]]
+"""A file and those that it extends, nearest first."""
 
 
 def format_names() -> list[str]:
@@ -39,21 +43,25 @@ def format_source(name: str) -> str:
 
 
 def from_format(name: str, **fields: Any) -> Scenario:
-    return _validated(_merged(_format_data(name), fields), "")
+    return _validated(_merged(_format_data(name), fields))
 
 
 def from_file(path: Path, *, extends: str | None = None, trust: bool = False, **fields: Any) -> Scenario:
-    """`extends` replaces the format that the file builds on. `trust` lets the file name servers."""
-    data = _file_data(path, extends, 0)
-    _validated(data, f"{path}: ")
+    """`extends` replaces the format that the file builds on. `trust` lets it name servers and hidden files."""
+    layers = _layers(path)
+    data = _file_data(layers, extends)
+    scenario = _validated(data, layers)
+    for key in ("proposal", "files"):
+        if fields.get(key) is None:
+            _check_documents(scenario, key, layers, trust)
     if not trust and not fields.get("base_url"):
-        data["keyless_urls"] = [_permitted(path, key, url, name) for key, url, name in _addresses(data)]
-        data["keyless_urls"] = [url for url in data["keyless_urls"] if is_loopback(url)]
-    return _validated(_merged(data, fields), "")
+        permitted = [_permitted(_cited(key, layers), url, provider) for key, url, provider in _addresses(scenario)]
+        data["keyless_urls"] = list(filter(is_loopback, permitted))
+    return _validated(_merged(data, fields))
 
 
 def changed(scenario: Scenario, **fields: Any) -> Scenario:
-    return _validated(_merged(scenario.model_dump(exclude_unset=True), fields), "") if fields else scenario
+    return _validated(_merged(scenario.model_dump(exclude_unset=True), fields)) if fields else scenario
 
 
 def _format_data(name: str) -> Data:
@@ -61,30 +69,67 @@ def _format_data(name: str) -> Data:
     return _merged(_format_data(data.pop("extends")), data) if "extends" in data else data
 
 
-def _file_data(path: Path, extends: str | None, depth: int) -> Data:
-    if depth > MAX_EXTENDS:
-        raise ScenarioError(f"{path}: extends: the files extend each other in a circle. Remove one link.")
-    data = _with_paths(read_yaml(path), path.parent)
-    base = data.pop("extends", None)
-    if isinstance(base, str) and base.endswith((".yaml", ".yml")):
-        return _merged(_file_data(path.parent / base, extends, depth + 1), data)
-    if not (extends or base) and isinstance(data.get("phases"), list) and "decisions" in data:
-        return data
+def _layers(path: Path) -> Layers:
+    layers = [(path, _with_paths(read_yaml(path), path.parent))]
+    while isinstance(base := layers[-1][1].get("extends"), str) and base.lower().endswith((".yaml", ".yml")):
+        child = layers[-1][0]
+        if len(layers) > MAX_EXTENDS:
+            raise ScenarioError(
+                f"{child}: extends: the files extend each other in a circle, or more than {MAX_EXTENDS} deep. "
+                "Remove one link."
+            )
+        parent = _beside(child.parent, base)
+        try:
+            layers.append((parent, _with_paths(read_yaml(parent), parent.parent)))
+        except InputError as error:
+            raise ScenarioError(f"{child}: extends: {error}") from None
+    return layers
+
+
+def _file_data(layers: Layers, extends: str | None) -> Data:
+    path, root = layers[-1]
+    base = extends or root.get("extends")
+    stands_alone = not base and isinstance(root.get("phases"), list) and "decisions" in root
     try:
-        return _merged(_format_data(extends or str(base or DEFAULT_FORMAT)), data)
+        data = {} if stands_alone else _format_data(str(base or DEFAULT_FORMAT))
     except ScenarioError as error:
-        raise ScenarioError(f"{path}: extends: {error}") from None
+        raise (error if extends else ScenarioError(f"{path}: extends: {error}")) from None
+    for _, layer in reversed(layers):
+        data = _merged(data, {key: value for key, value in layer.items() if key != "extends"})
+    return data
+
+
+def _beside(folder: Path, name: str) -> Path:
+    return folder / expanded(Path(name.replace("\\", "/")))
 
 
 def _with_paths(data: Data, folder: Path) -> Data:
-    def beside(name: object) -> object:
-        return folder / Path(name.replace("\\", "/")).expanduser() if isinstance(name, str) else name
-
-    if isinstance(proposal := data.get("proposal"), str) and _FILE_NAME.fullmatch(proposal):
-        data["proposal"] = beside(proposal)
+    if isinstance(proposal := data.get("proposal"), str) and (name := proposal.strip()):
+        path = _beside(folder, name)
+        if _FILE_NAME.fullmatch(proposal) or os.path.exists(path):
+            data["proposal"] = path
     if listed := data.get("files"):
-        data["files"] = [beside(name) for name in (listed if isinstance(listed, list) else [listed])]
+        names = listed if isinstance(listed, list) else [listed]
+        data["files"] = [_beside(folder, name) if isinstance(name, str) else name for name in names]
     return data
+
+
+def _check_documents(scenario: Scenario, key: str, layers: Layers, trust: bool) -> None:
+    for path in scenario.files if key == "files" else [scenario.proposal]:
+        if not isinstance(path, Path):
+            continue
+        if not os.path.exists(path):
+            as_text = ", or write the text itself as a block, under 'proposal: |'" if key == "proposal" else ""
+            raise ScenarioError(f"{_cited(key, layers)}: {path} does not exist. Check the path{as_text}.")
+        # Keys live in .env, .ssh and their like, and a document is sent to the model.
+        route = Path(os.path.realpath(path))
+        own_folders = Path(os.path.realpath(expanded(layers[0][0]))).parents
+        hidden = (step for step in (route, *route.parents) if step.name.startswith(".") and step not in own_folders)
+        if not trust and any(hidden):
+            raise ScenarioError(
+                f"{_cited(key, layers)} would send the hidden file {route} to a model. If you want that, pass "
+                "--trust-scenario (in Python, trust=True)."
+            )
 
 
 def _merged(base: Data, layer: Mapping[str, Any]) -> Data:
@@ -92,7 +137,8 @@ def _merged(base: Data, layer: Mapping[str, Any]) -> Data:
     merged = dict(base)
     for key, value in layer.items():
         if key == "phases" and isinstance(value, Mapping):
-            named = {phase["name"]: phase for phase in map(_plain, base.get("phases", []))}
+            if (named := _by_name(base.get("phases", []))) is None:
+                continue  # They stay as they are, for validation to explain.
             merged[key] = [{"name": name, **_plain(phase)} if isinstance(phase, Mapping) else phase
                            for name, phase in _by_key(named, value).items()]  # fmt: skip
         elif key in ("roles", "prompts", "prices") and isinstance(value, Mapping):
@@ -108,55 +154,88 @@ def _plain(value: Any) -> Any:
     return value.model_dump(exclude_unset=True) if isinstance(value, BaseModel) else value
 
 
+def _by_name(phases: Any) -> Data | None:
+    try:
+        return {phase["name"]: phase for phase in map(_plain, phases)}
+    except (KeyError, TypeError):
+        return None
+
+
 def _by_key(base: Mapping[str, Any], layer: Mapping[str, Any]) -> Data:
     merged = dict(base) if isinstance(base, Mapping) else {}
     for key, value in layer.items():
         old, new = _plain(merged.get(key)), _plain(value)
-        merged[key] = {**old, **new} if isinstance(old, Mapping) and isinstance(new, Mapping) else new
-    return {key: value for key, value in merged.items() if value is not None}
+        merged[key] = _filled({**(old if isinstance(old, Mapping) else {}), **new}) if isinstance(new, Mapping) else new
+    return _filled(merged)
 
 
-def _addresses(data: Data) -> Iterator[tuple[str, str, str]]:
+def _filled(data: Data) -> Data:
+    return {key: value for key, value in data.items() if value is not None}
+
+
+def _addresses(scenario: Scenario) -> Iterator[tuple[str, str, str]]:
     """Each base URL that a file sets: its key, the URL, and the provider that it is for, if only one."""
-    scenario = Scenario.model_validate(data)
     if scenario.base_url:
         yield "base_url", scenario.base_url, ""
     holders: dict[str, Role | Scenario] = {"": scenario, **{f"roles.{k}.": role for k, role in scenario.roles.items()}}
     for prefix, holder in holders.items():
-        for spec in filter(None, [holder.model, *holder.fallback]):
-            if spec.base_url and not spec.embedded:
-                yield f"{prefix}model.base_url", spec.base_url, spec.provider
+        for key, spec in [("model", holder.model), *(("fallback", spec) for spec in holder.fallback)]:
+            if spec and spec.base_url and not spec.embedded:
+                yield f"{prefix}{key}.base_url", spec.base_url, spec.provider
 
 
-def _permitted(path: Path, key: str, url: str, provider: str) -> str:
+def _permitted(where: str, url: str, provider: str) -> str:
     own = [region.url for region in providers()[provider].regions.values()] if provider else []
     if url not in own and not is_loopback(url):
         raise ScenarioError(
-            f"{path}: {key} would send your key and documents to {url}. If you want that, pass --trust-scenario "
+            f"{where} would send your key and documents to {url}. If you want that, pass --trust-scenario "
             "(in Python, trust=True), or give the address yourself with --base-url."
         )
     return checked_url(url)
 
 
-def _validated(data: Data, source: str) -> Scenario:
+def _cited(problem: str, layers: Layers) -> str:
+    """`problem` starts with a dotted key. It gets the name of the file that sets the most of that key."""
+
+    def depth(layer: tuple[Path, Data]) -> int:
+        value: Any = layer[1]
+        for reached, part in enumerate(parts):
+            if not isinstance(value, Mapping) or part not in value:
+                return reached
+            value = value[part]
+        return len(parts)
+
+    parts = problem.partition(":")[0].split(".")
+    return f"{max(layers, key=depth)[0]}: {problem}" if layers else problem
+
+
+def _validated(data: Data, layers: Layers = ()) -> Scenario:
     try:
         return Scenario.model_validate(data)
     except ValidationError as error:
-        problems = dict.fromkeys(f"{source}{_explain(detail, data)}" for detail in error.errors())
-        raise ScenarioError("\n".join(list(problems)[:8])) from None
+        # A value that fits no member of a union fails once for each.
+        problems = {tuple(_place(detail, data)): detail for detail in reversed(error.errors())}
+        lines = [_cited(_explain(detail, list(place)), layers) for place, detail in reversed(problems.items())]
+        raise ScenarioError("\n".join(lines[:8])) from None
 
 
-def _explain(error: ErrorDetails, data: Data) -> str:
-    place = [str(part) for part in error["loc"] if "[" not in str(part)]
-    if place[:1] == ["phases"] and len(place) > 1 and isinstance(phase := data["phases"][int(place[1])], Mapping):
+def _place(error: ErrorDetails, data: Data) -> list[str]:
+    place = [str(part) for part in error["loc"] if "[" not in str(part) and part not in ("str", "Document")]
+    numbered = place[:1] == ["phases"] and len(place) > 1 and isinstance(data["phases"], list)
+    if numbered and isinstance(phase := data["phases"][int(place[1])], Mapping):
         place[1] = str(phase.get("name", place[1]))
+    return place
+
+
+def _explain(error: ErrorDetails, place: list[str]) -> str:
     key, message = ".".join(place), error["msg"].removeprefix("Value error, ")
-    if error["type"] == "extra_forbidden":
+    if error["type"] == "extra_forbidden" and place:
         owner = next((_PARTS[part] for part in reversed(place[:-1]) if part in _PARTS), Scenario)
-        if "key" in place[-1].lower():
+        if re.search(r"(?i)key$|secret|password", place[-1]):
             return f"{key}: a scenario holds no key. Set the provider's variable in the environment."
-        close = difflib.get_close_matches(place[-1], owner.model_fields, 1)
-        hint = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(owner.model_fields)}."
+        known = [name for name in owner.model_fields if name != "keyless_urls"]
+        close = difflib.get_close_matches(place[-1].lower(), [*known, *(["extends"] if owner is Scenario else [])], 1)
+        hint = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}."
         return f"{key}: unknown key. {hint}"
     if error["type"] == "missing":
         return f"{key}: missing. Add it."
@@ -164,4 +243,8 @@ def _explain(error: ErrorDetails, data: Data) -> str:
         return f"{key}: {message}." if key else f"{message}."
     if key == "language":
         message = "Use a language code such as en or zh"
+    elif error["type"] == "string_type" and isinstance(error["input"], Mapping):
+        message = "It must be text: put quotes around text that holds ': ' or starts with {"
+    elif error["type"] in ("model_type", "dict_type"):
+        message = "It must be a mapping, with one 'key: value' on each indented line"
     return f"{key}: {repr(error['input'])[:60]} will not do. {message.replace('Input should be', 'It must be')}."
