@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 # The share of the room that a section takes when ledger items must fit beside it.
 SECTION_SHARE = 0.6
+LEAST_SECTION = 200
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,11 @@ def portion(
     if tokens > room - max(largest, room // 10):
         positions = {item.id: item.position(text) for item in due}
         share = max(min(room * (SECTION_SHARE if due else 0.85), room - largest), room / 5)
-        start = min([*unread, *positions.values()], default=0)
-        span = section(text, start, max(int(len(text) * share / tokens), 200))
+        # An edit that deletes the last words lies at the very end, where a section would be empty.
+        start = min(min([*unread, *positions.values()], default=0), max(len(text) - LEAST_SECTION // 2, 0))
+        span = section(text, start, max(int(len(text) * share / tokens), LEAST_SECTION))
         # One stretch of a text can be far denser than the whole, as Chinese is beside code.
-        while estimate_tokens(text[span[0] : span[1]]) > share * 1.1 and span[1] - span[0] > 200:
+        while estimate_tokens(text[span[0] : span[1]]) > share * 1.1 and span[1] - span[0] > LEAST_SECTION:
             span = section(text, start, (span[1] - span[0]) * 3 // 4)
         here = [item for item in due if span[0] <= positions[item.id] < span[1]]
         more_to_read = span[1] < len(text) and any(offset >= span[1] for offset in unread)

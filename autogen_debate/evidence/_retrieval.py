@@ -1,17 +1,26 @@
 """Choosing the background passages that a seat sees when the whole does not fit."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
+from itertools import zip_longest
 
 from autogen_core.memory import Memory
 
 from ..record._events import Document
+from ..record._text import encodable
 from ._passages import sections, terms
 
 PASSAGE_CHARACTERS = 900
 MAX_QUERY_TERMS = 300
+
+
+def _split(document: Document) -> Iterator[Document]:
+    line = 1
+    for start, end in sections(document.text, PASSAGE_CHARACTERS):
+        yield Document(name=f"{document.name}, from line {line}", text=document.text[start:end])
+        line += document.text.count("\n", start, end)
 
 
 class Background:
@@ -19,23 +28,27 @@ class Background:
         self.documents = documents
         self.memory = memory
         self._recalled: dict[str, list[Document]] = {}
-        self._ranked: dict[str, list[Document]] = {}
+        self._ranked: dict[tuple[str, ...], list[Document]] = {}
 
     async def recall(self, query: str) -> list[Document]:
         """What the user's memory holds. One query keeps its answer, so that a seat's prompt prefix stays the same."""
         if self.memory is not None and query not in self._recalled:
             results = (await self.memory.query(query)).results
             self._recalled[query] = [
-                Document(name=str((item.metadata or {}).get("source", "memory")), text=str(item.content))
+                Document(name=str((item.metadata or {}).get("source", "memory")), text=encodable(str(item.content)))
                 for item in results
             ]
-        return self._recalled.get(query, [])
+        # In pieces, or one item that is larger than the room would keep out itself and all that follows.
+        found = self._recalled.get(query, [])
+        return [part for item in found for part in (_split(item) if len(item.text) > PASSAGE_CHARACTERS else [item])]
 
-    def search(self, query: str) -> list[Document]:
-        """Every passage of the documents, best match first."""
-        if query not in self._ranked:
-            self._ranked[query] = self._rank(query)
-        return self._ranked[query]
+    def search(self, *queries: str) -> list[Document]:
+        """Every passage, best match first. The queries take turns, so that a long one cannot crowd out a short one."""
+        if queries not in self._ranked:
+            matches = (number for rank in zip_longest(*self._matches(queries)) for number in rank if number is not None)
+            order = dict.fromkeys([*matches, *range(len(self._passages))])
+            self._ranked[queries] = [self._passages[number] for number in order]
+        return self._ranked[queries]
 
     @property
     def sources(self) -> list[Document]:
@@ -44,21 +57,17 @@ class Background:
 
     @cached_property
     def _passages(self) -> list[Document]:
-        passages = []
-        for document in self.documents:
-            line = 1
-            for start, end in sections(document.text, PASSAGE_CHARACTERS):
-                passages.append(Document(name=f"{document.name}, from line {line}", text=document.text[start:end]))
-                line += document.text.count("\n", start, end)
-        return passages
+        return [passage for document in self.documents for passage in _split(document)]
 
-    def _rank(self, query: str) -> list[Document]:
+    def _matches(self, queries: Sequence[str]) -> list[list[int]]:
         # FTS5 takes a run of Chinese for one word, so both sides are split beforehand.
-        wanted = " OR ".join(f'"{term}"' for term in list(dict.fromkeys(terms(query)))[:MAX_QUERY_TERMS])
         with closing(sqlite3.connect(":memory:")) as index:
             index.execute("CREATE VIRTUAL TABLE passages USING fts5(terms, tokenize='porter unicode61')")
             rows = ((number, " ".join(terms(passage.text))) for number, passage in enumerate(self._passages))
             index.executemany("INSERT INTO passages(rowid, terms) VALUES (?, ?)", rows)
-            matches = index.execute("SELECT rowid FROM passages WHERE passages MATCH ? ORDER BY rank", [wanted or '""'])
-            order = dict.fromkeys([*(number for (number,) in matches), *range(len(self._passages))])
-        return [self._passages[number] for number in order]
+            select = "SELECT rowid FROM passages WHERE passages MATCH ? ORDER BY rank"
+            return [[number for (number,) in index.execute(select, [_any_term(query)])] for query in queries]
+
+
+def _any_term(query: str) -> str:
+    return " OR ".join(f'"{term}"' for term in list(dict.fromkeys(terms(query)))[:MAX_QUERY_TERMS]) or '""'

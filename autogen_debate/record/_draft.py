@@ -25,6 +25,8 @@ class Change:
     start: int
     end: int
     seen_by: set[str] = field(default_factory=set)
+    read_to: dict[str, int] = field(default_factory=dict)
+    """How far each seat has come, when the new text runs past the end of a section."""
 
 
 @dataclass
@@ -50,6 +52,7 @@ class Draft:
         self.read_to = {seat: moved(offset) for seat, offset in self.read_to.items()}
         for change in self.changes:
             change.start, change.end = moved(change.start), moved(change.end)
+            change.read_to = {seat: moved(offset) for seat, offset in change.read_to.items()}
         self.changes.append(Change(objection, edit, start, start + len(replacement)))
         return True
 
@@ -58,13 +61,20 @@ class Draft:
         if start <= self.read_to.get(seat, 0):
             self.read_to[seat] = max(end, self.read_to.get(seat, 0))
         for change in self.changes:
-            if start <= change.start and (change.start < end or end == len(self.text)):
-                change.seen_by.add(seat)
+            reached = change.read_to.get(seat, change.start)
+            if start <= reached and (reached < end or end == len(self.text)):
+                change.read_to[seat] = end
+                if end >= change.end:
+                    change.seen_by.add(seat)
 
     def was_read_by(self, seat: str) -> bool:
         return self.read_to.get(seat, -1) >= len(self.text)
 
     def unread(self, seat: str) -> list[int]:
-        """Offsets that `seat` has yet to see: each new edit, and both ends of what it has never read."""
-        offsets = [change.start for change in self.changes if seat not in change.seen_by]
+        """Offsets that `seat` has yet to see: both ends of each new edit, and of what it has never read."""
+        offsets = []
+        for change in self.changes:
+            if seat not in change.seen_by:
+                reached = change.read_to.get(seat, change.start)
+                offsets += [reached, max(reached, change.end - 1)]
         return offsets if self.was_read_by(seat) else [*offsets, self.read_to.get(seat, 0), len(self.text)]
