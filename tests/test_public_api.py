@@ -9,7 +9,7 @@ PUBLIC = {
         "DebateAgent", "DebateError", "DebateTeam", "InputError", "Phase", "Report", "Role", "Scenario",
         "ScenarioError", "SelectorError", "Store", "StoreError", "to_markdown",
     },
-    "autogen_debate.models": {"EmbeddedChatCompletionClient"},
+    "autogen_debate.models": {"EmbeddedChatCompletionClient", "client_for"},
     "autogen_debate.selectors": {"Floor", "ModelSelector", "PhaseSelector", "RoundRobinSelector", "Step"},
     "autogen_debate.termination": {
         "ConsensusTermination", "RepetitionTermination", "RoundLimitTermination", "VerdictTermination",

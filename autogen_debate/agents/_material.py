@@ -36,16 +36,14 @@ def gist(objection: Objection) -> str:
     return f"{objection.id} [{objection.severity}, {objection.status}] {one_line(objection.problem)}"
 
 
-def thread(objection: Objection, transcript: Transcript, *, brief: bool = False) -> str:
+def thread(objection: Objection, transcript: Transcript) -> str:
     """An objection and all that has been said about it. Each entry is one line, so no text can add another."""
     where = objection.location
     found = f"{where.source}, line {where.line}" if where else "quote not found"
     lines = [f"{objection.id} [{objection.severity}] {objection.problem}"]
     if objection.quote:
-        lines.append(f'Quote: "{objection.quote}"' + ("" if brief and where else f" ({found})"))
-    details = {"Fix": objection.fix} if brief else {
-        "Scenario": objection.scenario, "Impact": objection.impact, "Fix": objection.fix
-    }  # fmt: skip
+        lines.append(f'Quote: "{objection.quote}" ({found})')
+    details = {"Scenario": objection.scenario, "Impact": objection.impact, "Fix": objection.fix}
     lines += [f"{title}: {text}" for title, text in details.items() if text]
     for repeat in transcript.ledger.repeats_of(objection):
         lines.append(f"Raised again as {repeat.id}: {repeat.problem} Fix: {repeat.fix}")
@@ -59,3 +57,12 @@ def thread(objection: Objection, transcript: Transcript, *, brief: bool = False)
         if answer.follow_up:
             lines.append(f"Follow-up ({answer.follow_up.status}): {answer.follow_up.reason}")
     return "\n  ".join(map(one_line, lines))
+
+
+def plain_thread(objection: Objection) -> str:
+    """The same in whole sentences, which a small model reads far better than labels."""
+    lines = [f'The proposal says: "{objection.quote}"'] if objection.quote and objection.location else []
+    lines += [f"A reviewer objects: {objection.problem}", f"The reviewer suggests: {objection.fix}"]
+    for answer in objection.answers[-1:]:
+        lines.append(f"The proposer {'disagrees' if answer.stance == 'disputed' else 'agrees'}: {answer.reason}")
+    return "\n".join(map(one_line, lines))

@@ -20,7 +20,7 @@ from ..record._text import one_line
 from ..record._transcript import Transcript
 from ..record._wording import base_language
 from ._forms import Forms
-from ._material import brief_text, documents_text, gist, material, thread
+from ._material import brief_text, documents_text, gist, material, plain_thread, thread
 from ._portion import Portion, leading, portion
 
 TEMPERATURES = {"propose": 0.4, "answer": 0.4, "challenge": 0.8, "rule": 0.5}
@@ -156,7 +156,9 @@ class View:
         return ledger.submitted if self.step.kind == "rule" and ledger.submitted is not None else ledger.draft.text
 
     def _thread(self, objection: Objection) -> str:
-        return thread(objection, self.transcript, brief=self.capacity.small)
+        if self.capacity.small and self.step.kind != "challenge":
+            return plain_thread(objection)
+        return thread(objection, self.transcript)
 
     def _portion(self, room: int) -> Portion:
         ledger, kind = self.transcript.ledger, self.step.kind
@@ -260,5 +262,8 @@ class View:
         language = LANGUAGES.get(base_language(header.language), f"the language with the code {header.language}")
         keep = "" if self.capacity.small else "; keep keys, fixed values and quotes as they are"
         closing = "" if self.capacity.small and self._forms.english else f"Write in {language}{keep}."
-        parts = [prompt(self.scenario, self.step.kind, values), own, self.step.instruction, closing]
+        key = self.step.kind
+        if self.capacity.small and key not in self.scenario.prompts and f"small_{key}" in default_prompts():
+            key = f"small_{key}"
+        parts = [prompt(self.scenario, key, values), own, self.step.instruction, closing]
         return "\n".join(filter(None, parts))

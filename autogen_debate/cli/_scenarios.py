@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from .._errors import InputError, ScenarioError
 from ..evidence._reading import Reader
 from ..formats import _loading
 from ..formats._scenario import Scenario
+from ..models._named import parse_spec
 from ..models._providers import ModelSpec
 from ..record._events import Document
 from ..record._text import encodable
@@ -92,7 +91,4 @@ def _parsed(flag: str) -> tuple[str, ModelSpec]:
     role, equals, name = flag.partition("=")
     if not equals or ":" in role:
         role, name = "", flag
-    try:
-        return role.strip(), ModelSpec.model_validate(name)
-    except ValidationError as error:
-        raise ScenarioError(f"--model: {error.errors()[0]['msg'].removeprefix('Value error, ')}.") from None
+    return role.strip(), parse_spec(name, "--model")

@@ -82,3 +82,14 @@ rule: |
 
 pick: |
   Choose who should speak next: {{ ids | join(", ") }}. Reply in JSON with your reason, then the speaker.
+
+# A small model takes one objection a call, and follows a short question better than a list of keys.
+small_answer: |
+  How will you deal with this objection? Reply in JSON: your reason, your stance (fixed, disputed or accepted), and the new sentence that replaces the quoted one.
+
+small_rule: |
+  {% if ids %}
+  Is the objection valid? Reply in JSON: reason, ruling: upheld (the objection is valid) or dismissed (it is not), severity, and a check that the fix works.
+  {% else %}
+  Decide. Reply in JSON: key_decisions, assumptions, risks, reason, and decision: {% for value, meaning in decisions.items() %}{{ value }} ({{ meaning }}){{ ", " if not loop.last }}{% endfor %}
+  {% endif %}

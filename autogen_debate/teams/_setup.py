@@ -10,7 +10,6 @@ from autogen_agentchat.base import ChatAgent
 from autogen_core.memory import Memory
 from autogen_core.models import ChatCompletionClient
 from autogen_core.tools import BaseTool
-from pydantic import ValidationError
 
 from .._errors import InputError, ScenarioError
 from ..agents._clerk import CLERK_ROLE
@@ -23,6 +22,7 @@ from ..formats._prompts import render
 from ..formats._scenario import CLERK, Role, Scenario
 from ..models._dialect import Dialect
 from ..models._model import Model, address_of, adopt, connect, priced
+from ..models._named import default_spec
 from ..models._providers import EMBEDDED, ModelSpec
 from ..record._events import Brief, Document, Header
 from ..record._text import encodable
@@ -100,7 +100,7 @@ class Panel:
             models = [self._model(id(client), adopt, client) for client in chain]
             role.model = None
         else:
-            role.model = self._pinned(role.model or self.scenario.model or _default_spec())
+            role.model = self._pinned(role.model or self.scenario.model or default_spec())
             models = [self._model(role.model.model_dump_json(), connect, role.model)]
         role.fallback = [self._pinned(spec) for spec in role.fallback or self.scenario.fallback]
         models += [self._model(spec.model_dump_json(), connect, spec) for spec in role.fallback]
@@ -206,10 +206,3 @@ class Panel:
             ]
             speakers[seat] = Speaker(seat, system, voices, scenario, transcript, background)
         return speakers
-
-
-def _default_spec() -> ModelSpec:
-    try:
-        return ModelSpec.model_validate(os.environ.get("DEBATE_MODEL", "").strip() or EMBEDDED)
-    except ValidationError as error:
-        raise ScenarioError(f"DEBATE_MODEL: {error.errors()[0]['msg'].removeprefix('Value error, ')}.") from None

@@ -1,0 +1,44 @@
+"""These download SmolLM2-135M-Instruct, 270 MB. It is too small to argue well, so they check form only."""
+
+import asyncio
+
+import pytest
+from autogen_core.models import UserMessage
+from pydantic import BaseModel
+
+from autogen_debate import ScenarioError
+from autogen_debate.models import EmbeddedChatCompletionClient
+
+from .support.command import debate
+from .support.replies import PROPOSAL, QUESTION
+
+TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+@pytest.mark.timeout(480)
+def test_a_whole_debate_on_the_embedded_model(server):
+    result = debate("run", QUESTION, "--proposal", "-", "--model", f"local:{TINY}", "--json", stdin=PROPOSAL.encode())
+    report = result.json
+    assert (result.status, report["status"], server.requests) == (0, "decided", [])
+    assert max(turn["round"] for turn in report["turns"]) == 1
+    assert all(item["location"] and item["status"] in ("upheld", "dismissed") for item in report["objections"])
+    assert report["usage"]["completion_tokens"] > 0
+    assert "meant for trying things out" in " ".join(report["warnings"])
+
+
+async def test_the_client_serves_any_agent_and_outlives_a_cancel():
+    class Colour(BaseModel):
+        warm: bool
+
+    client = EmbeddedChatCompletionClient(TINY)
+    stream = client.create_stream([UserMessage(content="Tell a very long story.", source="user")])
+    await anext(stream)
+    await stream.aclose()
+    question = [UserMessage(content="Is red warm?", source="user")]
+    results = await asyncio.gather(*(client.create(question, json_output=Colour) for _ in range(2)))
+    assert all(isinstance(Colour.model_validate_json(result.content).warm, bool) for result in results)
+
+
+async def test_a_folder_that_is_no_model_is_named(tmp_path):
+    with pytest.raises(ScenarioError, match="not a model folder"):
+        await EmbeddedChatCompletionClient(str(tmp_path)).load()
