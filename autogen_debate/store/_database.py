@@ -31,9 +31,16 @@ def reported(path: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, OSError) as error:
-        damaged = "not a database" in str(error) or "malformed" in str(error)
-        fix = "Move it away, or set DEBATE_HOME" if damaged else "Check that the disk has room and is writable"
-        raise StoreError(f"The store {path} cannot be used: {error}. {fix}, then try again.") from error
+        raise StoreError(f"The store {path} cannot be used: {error}. {_remedy(error)}, then try again.") from error
+
+
+def _remedy(error: Exception) -> str:
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_IOERR) & 0xFF
+    if code in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR):
+        return "Move it away, or set DEBATE_HOME"
+    if code == sqlite3.SQLITE_BUSY:
+        return "Close the program that holds it"
+    return "Check that the disk has room and is writable"
 
 
 @contextmanager
@@ -55,6 +62,8 @@ def connect(path: Path) -> sqlite3.Connection:
     try:
         # A journal that stays, unlike a growing write-ahead log, needs no new disk space for each commit.
         database.execute("PRAGMA journal_mode = PERSIST")
+        # From the start: a row that is rewritten or moved would leave a copy that no later delete reaches.
+        database.execute("PRAGMA secure_delete = ON")
         if _version(database, path) < len(MIGRATIONS):
             with transaction(database):
                 for statements in MIGRATIONS[_version(database, path) :]:  # Another process may have been first.
@@ -80,14 +89,14 @@ def reserve_room(database: sqlite3.Connection, path: Path, wanted: int) -> None:
     wanted, journal = wanted + HEADROOM_BYTES, path.with_name(f"{path.name}-journal")
     if page * free >= wanted and journal.exists() and journal.stat().st_size >= JOURNAL_BYTES:
         return
-    for statement, size in (
-        ("INSERT INTO ballast VALUES (zeroblob(?))", JOURNAL_BYTES),
-        ("UPDATE ballast SET bytes = randomblob(?)", JOURNAL_BYTES),  # Rewriting pages is what grows the journal.
-        ("INSERT INTO ballast VALUES (zeroblob(?))", 2 * wanted),
-    ):
+    database.execute("PRAGMA secure_delete = OFF")  # Wiping the ballast would copy all of it into the journal.
+    try:
+        database.execute("INSERT INTO ballast VALUES (zeroblob(?))", [JOURNAL_BYTES])
+        # Rewriting pages is what grows the journal.
+        database.execute("UPDATE ballast SET bytes = randomblob(?)", [JOURNAL_BYTES])
+        database.execute("INSERT INTO ballast VALUES (zeroblob(?))", [2 * wanted])
+    finally:
         try:
-            database.execute(statement, [size])
-        except sqlite3.Error:
             database.execute("DELETE FROM ballast")
-            raise
-    database.execute("DELETE FROM ballast")
+        finally:
+            database.execute("PRAGMA secure_delete = ON")

@@ -22,8 +22,6 @@ from ..record._transcript import STATE_TYPE, Transcript
 from ..record._verdict import outcome_of
 from . import _database
 
-LOCK_WAIT_SECONDS = 0.25
-
 
 @dataclass(frozen=True)
 class Entry:
@@ -63,16 +61,25 @@ class Store:
 
     def state(self, debate: str) -> dict[str, Any]:
         """The whole record, with every prompt and reply, in the form that `DebateTeam.load_state` takes."""
+        key = self._find(debate)
         with self._open() as database:
-            query = "SELECT body FROM records WHERE debate = ? ORDER BY position"
-            header, *events = (json.loads(body) for (body,) in database.execute(query, [self._find(debate)]))
+            query = "SELECT position, CAST(body AS BLOB) FROM records WHERE debate = ? ORDER BY position"
+            rows = database.execute(query, [key]).fetchall()
+        try:
+            # Read around a gap, a record could lose an objection and keep its verdict.
+            if not rows or rows[-1][0] != len(rows) - 1:
+                raise ValueError("a part of it is missing")
+            header, *events = (json.loads(body) for _, body in rows)
+        except ValueError as error:
+            raise StoreError(
+                f"Debate {key} in {self.path} is damaged: {error}. Restore the file, or run `debate delete {key}`."
+            ) from error
         return {"type": STATE_TYPE, "transcript": {"header": header, "events": events}}
 
     def delete(self, debate: str) -> str:
         """Erase a debate, and return its whole id."""
         key = self._find(debate)
         with self._locked(key), self._open() as database:
-            database.execute("PRAGMA secure_delete = ON")
             database.execute("PRAGMA journal_mode = TRUNCATE")  # The journal would keep a copy of the pages.
             try:
                 with _database.transaction(database):
@@ -150,26 +157,39 @@ class Store:
         return self.path.parent / "locks" / f"{key}.lock"
 
     @contextmanager
-    def _locked(self, key: str, wait: float = LOCK_WAIT_SECONDS) -> Iterator[None]:
-        lock = filelock.FileLock(self._lock_path(key), thread_local=False)
-        with self._open():
-            self._lock_path(key).parent.mkdir(exist_ok=True)
+    def _gate(self) -> Iterator[None]:
+        """Held to take or test a debate's lock, so that a reader who is only testing it never passes for a run."""
+        folder = self.path.parent / "locks"
         with _database.reported(self.path):
-            try:
-                lock.acquire(timeout=wait)  # A reader holds it for a moment, to see whether the debate is running.
-            except filelock.Timeout:
-                raise AlreadyRunning(f"Debate {key} is already running. Wait for it, or stop it first.") from None
+            folder.mkdir(parents=True, exist_ok=True)
+            with filelock.FileLock(folder / "gate", timeout=_database.BUSY_SECONDS):
+                yield
+
+    def _try_lock(self, key: str) -> filelock.BaseFileLock | None:
+        lock = filelock.FileLock(self._lock_path(key), thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            return None
+        return lock
+
+    @contextmanager
+    def _locked(self, key: str) -> Iterator[None]:
+        with self._open(), self._gate():
+            lock = self._try_lock(key)
+        if lock is None:
+            raise AlreadyRunning(f"Debate {key} is already running. Wait for it, or stop it first.")
         try:
             yield
         finally:
             lock.release()
 
     def _is_running(self, key: str) -> bool:
-        try:
-            with self._locked(key, wait=0):
-                return False
-        except StoreError as error:
-            return isinstance(error, AlreadyRunning)
+        with suppress(StoreError), self._gate():  # Nothing can run in a folder that cannot be written.
+            if (lock := self._try_lock(key)) is None:
+                return True
+            lock.release()
+        return False
 
     def _true_status(self, key: str, status: Status) -> Status:
         return "interrupted" if status == "running" and not self._is_running(key) else status
