@@ -43,7 +43,7 @@ def debate(scenario: Scenario, output: Output, state: Mapping[str, Any] | None =
             await team.load_state(state)
         await team.run()
 
-    interrupted = False
+    interrupted, reassurance = False, "Nothing is lost."
     try:
         with progress:
             asyncio.run(play())
@@ -53,10 +53,11 @@ def debate(scenario: Scenario, output: Output, state: Mapping[str, Any] | None =
         if isinstance(error, AlreadyRunning) or not (isinstance(error, StoreError) and progress.started):
             raise
         tell(f"Error: {error}")
+        reassurance = "The turns that were stored are safe."
     if not progress.started:
         return Exit.CTRL_C
     report = team.report()
     status = output.deliver(report)
-    if report.verdict is None or report.unheard:
-        tell(f"Nothing is lost. Carry on with: debate resume {report.id}")
+    if team._transcript and not team._transcript.finished:
+        tell(f"{reassurance} Carry on with: debate resume {report.id}")
     return Exit.CTRL_C if interrupted else status

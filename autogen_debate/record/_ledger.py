@@ -160,7 +160,7 @@ class Ledger:
             return
         original.severity = graver(original.severity, objection.severity)
         if original.status == "dismissed":
-            original.status = "open"
+            original.status, original.ruling = "open", None
         elif original.status != "upheld" and original.answers:
             original.status = "frozen"
 

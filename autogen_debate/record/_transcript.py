@@ -44,8 +44,8 @@ class Transcript:
         """What the latest step has received, by seat."""
         self.absent: dict[str, Absence] = {}
         """The seats whose latest turn failed."""
-        self.owed: dict[str, Absence] = {}
-        """Those of them that have not been tried again since the debate was resumed."""
+        self.owed: dict[str, str | None] = {}
+        """The missed turns that have not been tried again since the debate was resumed: each seat's phase, if known."""
         self.closing: Closing | None = None
         self.steps_at_closing = 0
         self.ended: RunEnded | None = None
@@ -62,7 +62,7 @@ class Transcript:
         match event:
             case RunStarted():
                 self.runs.append(event)
-                self.ended, self.owed = None, dict(self.absent)
+                self.ended, self.owed = None, self._missed()
                 self.arrived = {seat: entry for seat, entry in self.arrived.items() if isinstance(entry, Turn)}
             case RunEnded():
                 self.ended = event
@@ -74,6 +74,7 @@ class Transcript:
                 self.ledger.enter(turns, event.repeats)
                 self.turns += turns
                 self.open_step = None
+                self.owed = {seat: phase for seat, phase in self._missed().items() if seat in self.owed}
             case Call():
                 self.calls.append(event)
                 self.calls_by_turn.setdefault((event.step, event.speaker), []).append(event)
@@ -89,7 +90,13 @@ class Transcript:
     @property
     def finished(self) -> bool:
         """Decided, with no missed turn that a resume could make up."""
-        return self.ended is not None and self.ended.status == "decided" and not self.absent
+        return self.ended is not None and self.ended.status == "decided" and not self._missed()
+
+    def _missed(self) -> dict[str, str | None]:
+        # A budget can close the argument on a challenger in mid-text, with no failed turn to show for it.
+        cut_short: dict[str, str | None] = dict.fromkeys(self.unheard() if self.closing else ())
+        failed = {seat: gap for seat, gap in self.absent.items() if gap.kind != "answer" or self.ledger.to_answer()}
+        return cut_short | {seat: gap.phase for seat, gap in failed.items()}
 
     def latest_entries(self) -> list[Turn | Absence]:
         speakers = self.steps[-1].speakers if self.steps else []

@@ -20,14 +20,23 @@ class Slot:
 
 def upcoming(scenario: Scenario, transcript: Transcript) -> Iterator[Slot]:
     """The slots ahead in which someone can speak, nearest first."""
-    if transcript.owed:
-        owed = {absence.phase for absence in transcript.owed.values()}
-        phase = next(phase for phase in scenario.phases if phase.name in owed)
-        seats = tuple(seat for seat, absence in transcript.owed.items() if absence.phase == phase.name)
-        yield Slot(phase, transcript.round if phase.stage == "argument" else 0, seats)
-    for phase, round_ in _ahead(scenario, transcript):
-        if seats := _waiting(scenario, transcript, phase, round_):
-            yield Slot(phase, round_, seats)
+    slots = (Slot(*place, _waiting(scenario, transcript, *place)) for place in _ahead(scenario, transcript))
+    ahead = [slot for slot in slots if slot.seats]
+    if owed := _owed(scenario, transcript):
+        # An answer or a ruling waits for the rest of the round in which a challenger has just been made up.
+        earlier = scenario.phases[: scenario.phases.index(owed.phase)] if owed.phase.kind in ("answer", "rule") else []
+        first = takewhile(lambda slot: slot.phase in earlier and slot.round <= transcript.round, ahead)
+        ahead.insert(len(list(first)), owed)
+    return iter(ahead)
+
+
+def _owed(scenario: Scenario, transcript: Transcript) -> Slot | None:
+    """The earliest phase with a turn to make up."""
+    for phase in scenario.phases:
+        missed = (phase.name, None) if phase.kind == "challenge" else (phase.name,)
+        if seats := tuple(seat for seat in scenario.speakers(phase) if transcript.owed.get(seat, "") in missed):
+            return Slot(phase, max(transcript.round, 1) if phase.stage == "argument" else 0, seats)
+    return None
 
 
 def _ahead(scenario: Scenario, transcript: Transcript) -> Iterator[tuple[Phase, int]]:
