@@ -15,7 +15,10 @@ from ._schemas import LEAD_IN, MAY_BE_EMPTY, OPTIONAL, Schema
 MAX_DEPTH = 30
 MAX_PROBLEMS_NAMED = 8
 
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\[\]]', re.DOTALL)
+# An apostrophe opens a string only where a key or a value can start.
+_STRING = r'"(?:[^"\\]|\\.)*"|' + r"(?<=[{\[,:])\s*'(?:[^'\\]|\\.|'(?=\w))*'"
+_STRING_OR_BRACKET = re.compile(rf"{_STRING}|[{{}}\[\]]", re.DOTALL)
+_KEY_OR_BRACE = re.compile(rf"({_STRING}|\w+)(\s*:)?|[{{}}]", re.DOTALL)
 _OBJECT_START = re.compile(r"\{\s*(?:[\"'“]|\w+\s*:|//|/\*)")
 _THINKING_END = re.compile(r"</think(?:ing)?>")
 
@@ -69,16 +72,32 @@ def _parse(text: str) -> Any:
     try:
         return json.loads(text, strict=False, object_pairs_hook=_without_conflicts)
     except ValueError:
-        if len(set(re.findall(r"""decision["']?\s*:\s*["']?(\w+)""", text))) > 1:
-            raise ModelFailure("unreadable", 'the key "decision" has two different values') from None
+        _refuse_repeated_keys(text)
+    try:
         return json_repair.loads(text)
+    except (ValueError, RecursionError):
+        raise ModelFailure("unreadable", "the JSON is malformed") from None
+
+
+def _refuse_repeated_keys(text: str) -> None:
+    """json-repair would keep one of the two values without a word."""
+    open_objects: list[set[str]] = []
+    for token in _KEY_OR_BRACE.finditer(text):
+        if token[0] == "{":
+            open_objects.append(set())
+        elif token[0] == "}":
+            del open_objects[-1:]
+        elif token[2] and open_objects:
+            if (key := _plain(token[1].strip().strip("\"'"))) in open_objects[-1]:
+                raise ModelFailure("unreadable", f'the key "{encodable(key[:40])}" appears twice')
+            open_objects[-1].add(key)
 
 
 def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     merged: dict[str, Any] = {}
     for key, value in pairs:
-        if merged.setdefault(key, value) != value:
-            raise ModelFailure("unreadable", f'the key "{encodable(key)}" has two different values')
+        if merged.setdefault(_plain(key), value) != value:
+            raise ModelFailure("unreadable", f'the key "{encodable(key[:40])}" has two different values')
     return merged
 
 
@@ -93,6 +112,8 @@ def _conform(value: Any, schema: Schema, path: str, problems: list[str]) -> Any:
         empty = value in (None, {}, []) or (isinstance(value, str) and _plain(value) in ("", "null", "none"))
         return None if empty else _conform(value, schema["anyOf"][0], path, problems)
     if "enum" in schema:
+        if value in schema["enum"]:
+            return value
         for choice in schema["enum"]:
             if _plain(choice) == _plain(value):
                 return choice
