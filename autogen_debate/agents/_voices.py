@@ -4,7 +4,7 @@ import asyncio
 import time
 import weakref
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any, Protocol
 
@@ -14,11 +14,11 @@ from autogen_agentchat.messages import StructuredMessage, TextMessage, ToolCallS
 from autogen_core import CancellationToken
 
 from ..models._dialect import Request, schema_in_words
-from ..models._failures import ModelFailure, from_exception, is_provider_error
+from ..models._failures import is_provider_error
 from ..models._model import Model
 from ..models._seat_client import Line, SeatClient
+from ..models._tokens import estimate_tokens
 from ..record._events import Call
-from ..record._text import encodable
 
 MAX_TOOL_ROUNDS = 5
 
@@ -85,27 +85,28 @@ class OwnVoice:
             message = (await self._respond(text, request, line, token)).chat_message
             if isinstance(message, ToolCallSummaryMessage):  # It ran its tools and stopped.
                 message = (await self._respond("Now give your reply, in JSON.", request, line, token)).chat_message
-        return message.content.model_dump_json() if isinstance(message, StructuredMessage) else message.to_text()
+        reply = message.content.model_dump_json() if isinstance(message, StructuredMessage) else message.to_text()
+        return self.model.redact(reply)
 
     async def _respond(self, text: str, request: Request, line: Line, token: CancellationToken) -> Response:
         call = Call(step=line.step, speaker=line.speaker, model=self.model.label)
-        call.prompt, started = [{"role": "user", "content": text}], time.monotonic()
-        with line.budget.grant(self.model, len(text) // 3, request.max_tokens) as grant:
-            limits = [limit for limit in (line.policy.timeout, grant.seconds) if limit]
+        call.prompt, started = [{"role": "user", "content": self.model.redact(text)}], time.monotonic()
+        async with line.budget.grant(self.model, estimate_tokens(text), request.max_tokens) as grant:
+            deadline = asyncio.timeout(grant.deadline(line.policy.timeout))
             try:
-                async with asyncio.timeout(min(limits)) if limits else nullcontext():
+                async with deadline:
                     response = await self._agent.on_messages([TextMessage(content=text, source="user")], token)
             except Exception as error:
                 if not is_provider_error(error):
                     raise
-                failure = from_exception(error)
+                failure = grant.expiry(line.policy.timeout) if deadline.expired() else self.model.failure(error)
                 line.add(call.model_copy(update={"error": failure.message, "seconds": time.monotonic() - started}))
-                raise ModelFailure(failure.cause, failure.message, wait=failure.wait, context=failure.context) from None
+                raise failure from None
         call.seconds = time.monotonic() - started
         for message in [*(response.inner_messages or []), response.chat_message]:
             if usage := message.models_usage:
                 tokens = usage.prompt_tokens, usage.completion_tokens
                 counts = {"prompt_tokens": tokens[0], "completion_tokens": tokens[1], "at": time.time()}
-                extra = {"reply": encodable(message.to_text()), "cost_usd": self.model.cost(*tokens)}
+                extra = {"reply": self.model.redact(message.to_text()), "cost_usd": self.model.cost(*tokens)}
                 line.add(call.model_copy(update=counts | extra))
         return response

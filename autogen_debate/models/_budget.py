@@ -1,13 +1,16 @@
 """Limits on tokens, money and time, with enough kept back for the verdict."""
 
+import asyncio
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from bisect import bisect_left
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from ..record._events import Call
 from ._failures import ModelFailure
 from ._model import Model
+from ._tokens import estimate_tokens
 
 TYPICAL_REPLY_TOKENS = 350
 SHORTEST_REPLY_TOKENS = 100
@@ -22,15 +25,31 @@ class Cost:
     def __add__(self, other: "Cost") -> "Cost":
         return Cost(self.tokens + other.tokens, self.usd + other.usd)
 
+    def __mul__(self, times: float) -> "Cost":
+        return Cost(self.tokens * times, self.usd * times)
+
     @classmethod
     def of(cls, model: Model, prompt_tokens: int, completion_tokens: int) -> "Cost":
         return cls(prompt_tokens + completion_tokens, model.cost(prompt_tokens, completion_tokens) or 0)
+
+
+def no_aftermath(reply_tokens: int) -> Cost:
+    return Cost()
 
 
 @dataclass(frozen=True)
 class Grant:
     max_tokens: int
     seconds: float | None = None
+
+    def deadline(self, timeout: float | None) -> float | None:
+        return min(filter(None, (timeout, self.seconds)), default=None)
+
+    def expiry(self, timeout: float | None) -> ModelFailure:
+        """The failure of a call that reached its deadline."""
+        if self.deadline(timeout) != timeout:
+            return ModelFailure("budget", "the time budget ran out. Raise it, then resume")
+        return ModelFailure("temporary", f"timed out: no whole reply within {timeout:g} seconds")
 
 
 @dataclass
@@ -40,8 +59,10 @@ class Budget:
     seconds: float | None = None
     kept_back: Cost = Cost()
     """What the closing phases are expected to need; nothing once they have begun."""
+    aftermath: Callable[[int], Cost] = no_aftermath
+    """What a reply of so many tokens adds to that, since the judge must read it and rule on it."""
     keeps_time: bool = False
-    sharers: int = 1
+    _released: asyncio.Event = field(default_factory=asyncio.Event)
     _spent: Cost = Cost()
     _held: list[Cost] = field(default_factory=list)
     _started: float = 0
@@ -61,6 +82,7 @@ class Budget:
     def charge(self, call: Call) -> None:
         self._spent += Cost(call.prompt_tokens + call.completion_tokens, call.cost_usd or 0)
         if call.error is None:
+            self.kept_back += self.aftermath(estimate_tokens(call.reply))
             self._slowest = max(self._slowest, call.seconds)
             self._longest_reply = max(self._longest_reply, call.completion_tokens)
 
@@ -72,8 +94,8 @@ class Budget:
     def typical_reply(self) -> int:
         return self._longest_reply or TYPICAL_REPLY_TOKENS
 
-    def expected(self, model: Model, prompt_tokens: int, replies: int = 1) -> Cost:
-        return Cost.of(model, prompt_tokens + self._prompt_error, self.typical_reply * replies)
+    def expected(self, model: Model, prompt_tokens: int, reply_tokens: int) -> Cost:
+        return Cost.of(model, prompt_tokens + self._prompt_error, max(reply_tokens, self.typical_reply))
 
     def seconds_left(self) -> float | None:
         if self.seconds is None:
@@ -89,26 +111,29 @@ class Budget:
         total = sum(self._held, self._spent + self.kept_back + cost)
         return (self.tokens is None or total.tokens <= self.tokens) and (self.usd is None or total.usd <= self.usd)
 
-    @contextmanager
-    def grant(self, model: Model, prompt_tokens: int, max_tokens: int) -> Iterator[Grant]:
+    @asynccontextmanager
+    async def grant(self, model: Model, prompt_tokens: int, max_tokens: int) -> AsyncIterator[Grant]:
         """Hold the most that a call can cost while it runs, so that parallel calls cannot overspend together."""
         if not self.limited:
             yield Grant(max_tokens)
             return
-        prompt_tokens += self._prompt_error
+
+        def most(reply_tokens: int) -> Cost:
+            return Cost.of(model, prompt_tokens + self._prompt_error, reply_tokens) + self.aftermath(reply_tokens)
+
+        # Calls use far less than they hold, so taking turns gives each more room than sharing would.
+        while self._held and not self._covers(most(max_tokens)):
+            self._released.clear()
+            await self._released.wait()
         seconds = self.seconds_left()
         if seconds is not None and seconds <= 0:
             raise ModelFailure("budget", "the time budget is spent. Raise it, then resume")
-        # The verdict is worth trying with whatever is left; any other reply needs its usual room.
-        least = min(max_tokens, self.typical_reply if self.keeps_time else SHORTEST_REPLY_TOKENS)
-        if not self._covers(Cost.of(model, prompt_tokens, least)):
+        room = bisect_left(range(1, max_tokens + 1), True, key=lambda tokens: not self._covers(most(tokens)))
+        if room < min(max_tokens, SHORTEST_REPLY_TOKENS):
             raise ModelFailure("budget", "the budget does not cover this call and the verdict. Raise it, then resume")
-        waiting = max(self.sharers - len(self._held), 1)
-        while max_tokens > least and not self._covers(Cost.of(model, prompt_tokens * waiting, max_tokens * waiting)):
-            max_tokens = max(int(max_tokens * 0.85), least)
-        hold = Cost.of(model, prompt_tokens, max_tokens)
-        self._held.append(hold)
+        self._held.append(hold := most(room))
         try:
-            yield Grant(max_tokens, seconds)
+            yield Grant(room, seconds)
         finally:
             self._held.remove(hold)
+            self._released.set()

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +10,7 @@ from ._providers import JsonMode, Provider
 from ._schemas import Schema, for_server
 
 _LIMIT_FIELDS = ("max_tokens", "max_completion_tokens")
+_SAMPLING = ("top_p", "temperature", "frequency_penalty", "presence_penalty")
 _ABOUT_JSON = re.compile(r"response_format|json_schema|json_object|json mode|schema|structured output|grammar")
 _ABOUT_SIZE = re.compile(r"range|too large|at most|less than|must be (between|<)|exceeds|\[1, ?\d+\]")
 _STATED_MAXIMUM = re.compile(r"(?:\[1, ?|at most |or equal to |<= ?)(\d{3,})")
@@ -33,6 +35,7 @@ class Dialect:
     json_mode: JsonMode = "prompt"
     enforces_schema: bool = True
     schema_bounds: bool = True
+    schema_properties: int | None = None
     limit_field: str | None = "max_tokens"
     temperature: tuple[float, float] | None = (0, 2)
     top_p: bool = True
@@ -41,6 +44,10 @@ class Dialect:
     can_stream: bool = True
     must_stream: bool = False
     stream_usage: bool = True
+    usual_reply: int | None = None
+    """The reply limit that the user set on their own client."""
+    _own_sampling: dict[str, float] = field(default_factory=dict)
+    _managed: tuple[str, ...] = ()
     _swapped_limit: bool = False
 
     @classmethod
@@ -49,11 +56,26 @@ class Dialect:
             json_mode=provider.json_mode,
             enforces_schema=provider.enforces_schema,
             schema_bounds=provider.schema_bounds,
+            schema_properties=provider.schema_properties,
             limit_field=provider.limit,
             temperature=provider.temperature,
             top_p=provider.top_p,
             extra_body=dict(provider.extra_body),
         )
+
+    def respect(self, settings: Mapping[str, Any]) -> None:
+        """What users set on their own client stands, except the reply format, which each turn needs for itself."""
+        self._own_sampling = {name: settings[name] for name in _SAMPLING if settings.get(name) is not None}
+        for name in _LIMIT_FIELDS:
+            if limit := settings.get(name):
+                self.limit_field, self.usual_reply, self.longest_reply = name, limit, limit
+        self.extra_body |= settings.get("extra_body") or {}
+        managed = (*_SAMPLING, *_LIMIT_FIELDS, "response_format", "stream_options")
+        self._managed = tuple(name for name in managed if name in settings)
+
+    def withheld(self, arguments: Mapping[str, Any]) -> list[str]:
+        """The client's own settings that must not slip into a request with these arguments."""
+        return [name for name in self._managed if name not in arguments]
 
     def arguments(self, request: Request, *, tools: bool) -> dict[str, Any]:
         arguments: dict[str, Any] = {}
@@ -64,30 +86,35 @@ class Dialect:
             arguments["temperature"] = round(min(max(request.temperature, lowest), highest), 2)
         if self.top_p and request.top_p is not None:
             arguments["top_p"] = request.top_p
+        arguments |= self._own_sampling
         if self.extra_body:
             arguments["extra_body"] = self.extra_body
         # A server that enforces a format leaves the model no way to call a tool.
         if request.schema and not tools and self.json_mode != "prompt":
-            arguments["response_format"] = {"type": self.json_mode}
-            if self.json_mode == "json_schema":
-                schema = for_server(request.schema, bounds=self.schema_bounds)
-                arguments["response_format"]["json_schema"] = {"name": "turn", "strict": True, "schema": schema}
+            arguments["response_format"] = self._response_format(request.schema)
         return arguments
+
+    def _response_format(self, schema: Schema) -> dict[str, Any]:
+        too_large = self.schema_properties is not None and _count_properties(schema) > self.schema_properties
+        if self.json_mode == "json_object" or too_large:
+            return {"type": "json_object"}
+        sent = for_server(schema, bounds=self.schema_bounds)
+        return {"type": "json_schema", "json_schema": {"name": "turn", "strict": True, "schema": sent}}
 
     def step_down(self, detail: str, sent: dict[str, Any]) -> tuple[str, str | None] | None:
         """The parameter that `detail` refuses and its replacement. Judged by `sent`, since seats fail in parallel."""
-        if "temperature" in sent and "temperature" in detail and not ("top_p" in sent and "top_p" in detail):
-            self.temperature = None
-            return "temperature", None
-        if "top_p" in sent and "top_p" in detail:
-            self.top_p = False
-            return "top_p", None
+        for name in _SAMPLING:  # Where top_p and temperature exclude each other, top_p goes.
+            if name in sent and ("penalty" if name.endswith("penalty") else name) in detail:
+                self._own_sampling.pop(name, None)
+                self.temperature = None if name == "temperature" else self.temperature
+                self.top_p = self.top_p and name != "top_p"
+                return name, None
         for name, other in (_LIMIT_FIELDS, _LIMIT_FIELDS[::-1]):
             if name in sent and name in detail:
                 return self._step_down_limit(name, other, detail, sent[name])
         if "response_format" in sent and _ABOUT_JSON.search(detail):
             refused = sent["response_format"]["type"]
-            if self.json_mode == refused:
+            if self.json_mode == refused or refused == "json_object":
                 self.json_mode = "json_object" if refused == "json_schema" else "prompt"
             return refused, "json_object" if refused == "json_schema" else None
         return self._step_down_streaming(detail, sent)
@@ -115,6 +142,12 @@ class Dialect:
             self.must_stream = True
             return "stream=false", "stream=true"
         return None
+
+
+def _count_properties(schema: Schema) -> int:
+    properties = schema.get("properties", {})
+    parts = [*properties.values(), *schema.get("anyOf", ()), *filter(None, [schema.get("items")])]
+    return len(properties) + sum(map(_count_properties, parts))
 
 
 def schema_in_words(schema: Schema) -> str:

@@ -55,9 +55,17 @@ class Exchange:
     def prompt_text(self) -> str:
         return "\n".join(str(message.content) for message in self.messages)
 
+    @property
+    def prompt_tokens(self) -> int:
+        return estimate_tokens(self.prompt_text)
+
     async def send(self) -> CreateResult:
         model, wire = self.model, self.wire
         extra = {key: value for key, value in self.arguments.items() if key != "stream"}
+        if withheld := model.dialect.withheld(self.arguments):
+            from openai import omit
+
+            extra |= dict.fromkeys(withheld, omit)
         if model.family == "embedded":
             schema = self.request.schema if model.small else for_server(self.request.schema)
             extra |= {"schema": schema, "shared_prefix": self.request.shared_prefix}
@@ -70,6 +78,9 @@ class Exchange:
                 await wire.stream.close()
         if model.family != "openai":
             wire.prompt_tokens, wire.completion_tokens = result.usage.prompt_tokens, result.usage.completion_tokens
+        if isinstance(result.content, str):
+            result.content = model.redact(result.content)
+        result.thought = result.thought and model.redact(result.thought)
         wire.text = str(result.content)
         self._check(result)
         return result
@@ -87,7 +98,7 @@ class Exchange:
             if self.model.family != "openai":
                 self.wire.text = text
             if self.on_text:
-                self.on_text(without_thinking(self.wire.text))
+                self.on_text(without_thinking(self.model.redact(self.wire.text)))
         if result is None or (self.model.family == "openai" and not self.wire.chunks):
             self.model.dialect.can_stream = False
             raise ModelFailure("temporary", "the server sent an empty stream")
@@ -98,7 +109,7 @@ class Exchange:
         if SMALLEST_CONTEXT_TOKENS <= counted < fewest_tokens(self.prompt_text) - SMALLEST_CONTEXT_TOKENS // 4:
             raise ModelFailure(
                 "truncated",
-                f"the server read only {counted} of about {estimate_tokens(self.prompt_text)} prompt tokens. Enlarge "
+                f"the server read only {counted} of about {self.prompt_tokens} prompt tokens. Enlarge "
                 "its context (Ollama: OLLAMA_CONTEXT_LENGTH; llama.cpp: --ctx-size; vLLM: --max-model-len)",
                 context=counted,
             )

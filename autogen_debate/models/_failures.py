@@ -7,14 +7,10 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any, Literal
 
-from ..record._text import encodable, one_line
-
 Cause = Literal[
     "temporary", "credit", "key", "not_found", "filtered", "overflow", "truncated", "refused", "cut_off", "unreadable",
     "budget", "too_small",
 ]  # fmt: skip
-
-MAX_MESSAGE_CHARACTERS = 500
 
 _FILTERED = re.compile(
     r"content_filter|content exists risk|datainspectionfailed|data_inspection_failed|responsibleaipolicy|"
@@ -70,10 +66,12 @@ def from_response(status: int, body: Any, headers: Mapping[str, str] | None = No
     detail = json.dumps(body, ensure_ascii=False, default=str).lower()
     code = str(error.get("code", ""))
     if status == 200:  # An error inside a success counts as the status that it names.
-        status = int(code) if code.isdecimal() and 400 <= int(code) < 600 else 502
+        status = int(code) if len(code) == 3 and code.isdecimal() and 400 <= int(code) < 600 else 502
     wait = _wait(headers or {}, detail)
     limit = _STATED_LIMIT.search(detail)
-    message = one_line(encodable(str(error.get("message") or body or "no message")))[:MAX_MESSAGE_CHARACTERS]
+    message = str(error.get("message") or body or "no message")
+    if isinstance(metadata := error.get("metadata"), Mapping) and metadata.get("raw"):
+        message += f" ({metadata['raw']})"  # OpenRouter's own message is only "Provider returned error".
     return ModelFailure(
         _GLM_CODES.get(code) or _cause(status, detail, wait),
         f"HTTP {status}: {message}",
@@ -96,12 +94,13 @@ def from_exception(error: Exception) -> ModelFailure:
         return from_response(status, body, getattr(getattr(error, "response", None), "headers", None))
     if _is_stream_error(error):
         return from_response(200, body)
-    described = one_line(encodable(f"{type(error).__name__}: {error}"))[:MAX_MESSAGE_CHARACTERS]
+    described = f"{type(error).__name__}: {error}"
     if _is_network_error(error):
         return ModelFailure("temporary", f"the connection failed ({described}). Check that the server is running")
     if isinstance(error, json.JSONDecodeError):
         return ModelFailure("temporary", f"the server's answer is not JSON ({described})")
-    return ModelFailure("overflow" if _OVERFLOW.search(described.lower()) else "refused", described, detail=described)
+    detail = described.lower()
+    return ModelFailure("overflow" if _OVERFLOW.search(detail) else "refused", described, detail=detail)
 
 
 def _is_network_error(error: Exception) -> bool:
@@ -121,7 +120,7 @@ def _unwrap(body: Any) -> Mapping[str, Any]:
 
 
 def _cause(status: int, detail: str, wait: float | None) -> Cause:
-    if _FILTERED.search(detail):
+    if status not in (401, 404, 429) and _FILTERED.search(detail):
         return "filtered"
     if status == 402:
         return "temporary" if wait is not None else "credit"
@@ -144,6 +143,6 @@ def _wait(headers: Mapping[str, str], detail: str) -> float | None:
     try:
         moment = parsedate_to_datetime(headers.get("retry-after", ""))
         return max((moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds(), 0)
-    except ValueError:
+    except (ValueError, OverflowError):
         stated = _STATED_WAIT.search(detail)
         return float(stated[1]) / (1000 if stated[2] == "ms" else 1) if stated else None

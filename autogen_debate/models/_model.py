@@ -5,6 +5,7 @@ import os
 import weakref
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -12,13 +13,16 @@ from autogen_core.models import ChatCompletionClient, ModelInfo
 
 from .. import _autogen_private
 from .._errors import ScenarioError
+from ..record._text import encodable, one_line
 from ._dialect import Dialect
 from ._embedded import EmbeddedChatCompletionClient
-from ._failures import ADVICE, ModelFailure
+from ._failures import ADVICE, ModelFailure, from_exception
+from ._keys import known_keys, redact
 from ._providers import ModelSpec, Price, is_loopback, providers
 
 UNKNOWN_CONTEXT_TOKENS = 120_000
 FAILED_PROBES_BEFORE_STOP = 2
+MAX_MESSAGE_CHARACTERS = 500
 
 _INFO = ModelInfo(vision=False, function_calling=True, json_output=True, structured_output=True, family="unknown")
 _SLOTS: weakref.WeakKeyDictionary[asyncio.AbstractEventLoop, dict[tuple[str, int], asyncio.Semaphore]]
@@ -31,6 +35,11 @@ class Health:
 
     failure: ModelFailure | None = None
     failed_probes: int = 0
+    seats: set[str] = field(default_factory=set)
+
+    def suspect_for(self, seat: str) -> bool:
+        """While only one seat has failed, the fault may lie in its prompt."""
+        return seat in self.seats or len(self.seats) > 1
 
     @property
     def stopped(self) -> bool:
@@ -90,17 +99,32 @@ class Model:
         except LookupError:
             return None
 
+    @cached_property
+    def _keys(self) -> list[str]:
+        return known_keys(self.key)
+
     def redact(self, text: str) -> str:
-        # Placeholder keys such as "none" are ordinary words too.
-        return text.replace(self.key, "[key]") if len(self.key) >= 8 else text
+        """All that a server sends passes through here or through `failure` before anything else reads it."""
+        return redact(encodable(text), self._keys)
+
+    def failure(self, error: Exception) -> ModelFailure:
+        failure = from_exception(error)
+        # Shortened last, or a key that straddles the cut would keep its first half.
+        message = one_line(self.redact(failure.message))[:MAX_MESSAGE_CHARACTERS]
+        return ModelFailure(failure.cause, message, detail=failure.detail, wait=failure.wait, context=failure.context)
 
     def explain(self, failure: ModelFailure) -> str:
         advice = ADVICE.get(failure.cause, "")
         if failure.cause == "key" and self.key_variable:
             advice += f" It is read from {self.key_variable}."
-        if failure.cause == "not_found" and self.address and not urlsplit(self.address).path.strip("/"):
+        if failure.cause == "not_found" and self.address and _lacks_path(self.address):
             advice += f" Most servers need /v1 at its end: {self.address}/v1"
-        return self.redact(f"{self.label}: {failure.message.rstrip('.')}. {advice}".strip())
+        return f"{self.label}: {failure.message.rstrip('.')}. {advice}".strip()
+
+
+def _lacks_path(address: str) -> bool:
+    official = (region.url for provider in providers().values() for region in provider.regions.values())
+    return not urlsplit(address).path.strip("/") and address not in official
 
 
 _FREE = Price(input=0, output=0)

@@ -12,12 +12,11 @@ from autogen_core.tools import Tool, ToolSchema
 
 from .._errors import DebateError
 from ..record._events import Call
-from ..record._text import encodable
 from ._base_client import BaseClient
 from ._budget import Budget
 from ._dialect import Request
 from ._exchange import Exchange
-from ._failures import ModelFailure, from_exception
+from ._failures import ModelFailure
 from ._model import Health, Model
 from ._tokens import estimate_tokens
 
@@ -107,7 +106,7 @@ class SeatClient(BaseClient):
         health = self.model.health
         if health.failure and health.stopped:
             raise health.failure
-        probing = health.failure is not None
+        probing = health.suspect_for(self.line.speaker)
         try:
             result = await self.line.retrying(
                 lambda: self._adapting(messages, tool_options), 0 if probing else self.line.policy.retries
@@ -115,6 +114,7 @@ class SeatClient(BaseClient):
         except ModelFailure as failure:
             if failure.cause in ("temporary", "credit", "key", "not_found") and not health.stopped:
                 health.failure, health.failed_probes = failure, health.failed_probes + probing
+                health.seats.add(self.line.speaker)
             raise
         if not health.stopped:
             self.model.health = Health()
@@ -128,7 +128,7 @@ class SeatClient(BaseClient):
         room = model.reply_room
         while True:
             most = min(max(model.context_tokens - prompt_tokens, self.request.max_tokens), model.dialect.longest_reply)
-            wanted = min(self.request.max_tokens * room, most)
+            wanted = min(model.dialect.usual_reply or self.request.max_tokens * room, most)
             sent: list[Exchange] = []
             try:
                 return await self._call(messages, tool_options, wanted, sent)
@@ -153,12 +153,12 @@ class SeatClient(BaseClient):
         default = EMBEDDED_TIMEOUT_SECONDS if model.family == "embedded" else HOSTED_TIMEOUT_SECONDS
         timeout = line.policy.timeout or default
         async with model.slots(line.policy.concurrency):
-            estimate = estimate_tokens(Exchange(model, self.request, messages, tool_options).prompt_text)
-            with line.budget.grant(model, estimate, max_tokens) as grant:
+            estimate = Exchange(model, self.request, messages, tool_options).prompt_tokens
+            async with line.budget.grant(model, estimate, max_tokens) as grant:
                 request = replace(self.request, max_tokens=grant.max_tokens)
                 exchange = Exchange(model, request, messages, tool_options, line.on_text)
                 sent.append(exchange)
-                deadline = asyncio.timeout(min(timeout, grant.seconds or timeout))
+                deadline = asyncio.timeout(grant.deadline(timeout))
                 started, error = time.monotonic(), None
                 try:
                     async with deadline:
@@ -167,11 +167,7 @@ class SeatClient(BaseClient):
                     error = str(stopped) or "cancelled"
                     raise
                 except Exception as raised:
-                    failure = from_exception(raised)
-                    if deadline.expired() and grant.seconds is not None and grant.seconds < timeout:
-                        failure = ModelFailure("budget", "the time budget ran out. Raise it, then resume")
-                    elif deadline.expired():
-                        failure = ModelFailure("temporary", f"timed out: no whole reply within {timeout:g} seconds")
+                    failure = grant.expiry(timeout) if deadline.expired() else model.failure(raised)
                     error = failure.message
                     raise failure from None
                 finally:
@@ -179,23 +175,26 @@ class SeatClient(BaseClient):
 
     def _record(self, exchange: Exchange, estimate: int, seconds: float, error: str | None) -> None:
         model, wire = self.model, exchange.wire
-        estimated = bool(wire.text) and not (wire.prompt_tokens or wire.completion_tokens)
-        tokens = (estimate, estimate_tokens(wire.text)) if estimated else (wire.prompt_tokens, wire.completion_tokens)
+        written = wire.reasoning + wire.text
+        estimated = bool(written) and not (wire.prompt_tokens and wire.completion_tokens)
+        tokens = wire.prompt_tokens, wire.completion_tokens
+        if estimated:
+            tokens = tokens[0] or estimate, tokens[1] or estimate_tokens(written)
         self.line.budget.calibrate(estimate, tokens[0])
         self.line.add(
             Call(
                 step=self.line.step,
                 speaker=self.line.speaker,
                 model=model.label,
-                prompt=[{**item, "content": encodable(item["content"])} for item in exchange.prompt],
+                prompt=[{**item, "content": model.redact(item["content"])} for item in exchange.prompt],
                 parameters=exchange.arguments,
-                reply=encodable(wire.text),
+                reply=model.redact(wire.text),
                 prompt_tokens=tokens[0],
                 completion_tokens=tokens[1],
                 estimated=estimated,
                 cost_usd=model.cost(*tokens),
                 seconds=round(seconds, 3),
-                error=error and encodable(error),
+                error=error and model.redact(error),
             )
         )
 

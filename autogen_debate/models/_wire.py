@@ -13,6 +13,7 @@ class Wire:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     text: str = ""
+    reasoning: str = ""
     chunks: int = 0
     stream: Any = None
 
@@ -21,14 +22,14 @@ class Wire:
             self.stream = response
             return self._chunks(response)
         if not hasattr(response, "choices"):
-            message = "the server's answer is not a chat completion. Check that the base URL ends in /v1"
-            raise ModelFailure("temporary", message)
+            advice = "Check that the base URL ends in /v1"
+            raise ModelFailure("temporary", f"the server's answer is not a chat completion. {advice}")
         self._read(response.to_dict(warnings=False), "message")
-        choice = response.choices[0] if response.choices else None
-        if choice is None or choice.message is None:
+        message: Any = getattr(_first(response.choices), "message", None)
+        if not hasattr(message, "content"):
             self.check_finish()
             raise ModelFailure("temporary", "the server's answer holds no message")
-        if not isinstance(choice.message.content, str | None):
+        if not isinstance(message.content, str | None):
             raise ModelFailure("temporary", "the server's message is not text")
         return self._mended(response)
 
@@ -36,25 +37,28 @@ class Wire:
         async for chunk in stream:
             self.chunks += 1
             self._read(chunk.to_dict(warnings=False), "delta")
-            if chunk.choices and chunk.choices[0].delta is not None:
+            if getattr(_first(chunk.choices), "delta", None) is not None:
                 yield self._mended(chunk)
 
     def _mended(self, response: Any) -> Any:
-        """Null counts or a null finish reason would make AutoGen raise, and the reply would be lost."""
-        if response.usage is not None:
+        """Null counts would make AutoGen raise, and the reply would be lost."""
+        if hasattr(response.usage, "prompt_tokens"):
             response.usage.prompt_tokens, response.usage.completion_tokens = self.prompt_tokens, self.completion_tokens
+        else:
+            response.usage = None
         return response
 
     def _read(self, body: dict[str, Any], part: str) -> None:
-        choice = (body.get("choices") or [{}])[0]
-        if usage := body.get("usage") or choice.get("usage"):
-            self.prompt_tokens = usage.get("prompt_tokens") or 0
+        choice = _mapping(_first(body.get("choices")))
+        if usage := _mapping(body.get("usage") or choice.get("usage")):
+            self.prompt_tokens = _count(usage.get("prompt_tokens"))
             # Some providers count reasoning in the total alone.
-            beyond_prompt = (usage.get("total_tokens") or 0) - self.prompt_tokens
-            self.completion_tokens = max(usage.get("completion_tokens") or 0, beyond_prompt)
-        message = choice.get(part) or {}
+            beyond_prompt = _count(usage.get("total_tokens")) - self.prompt_tokens
+            self.completion_tokens = max(_count(usage.get("completion_tokens")), beyond_prompt)
+        message = _mapping(choice.get(part))
+        self.reasoning += str(message.get("reasoning_content") or message.get("reasoning") or "")
         self.text += str(message.get("content") or "")
-        self.finish_reason = choice.get("finish_reason") or self.finish_reason
+        self.finish_reason = str(choice.get("finish_reason") or "") or self.finish_reason
         if error := body.get("error") or choice.get("error") or (body.get("object") == "error" and body):
             raise from_response(200, error)
         if refusal := message.get("refusal"):
@@ -62,6 +66,19 @@ class Wire:
 
     def check_finish(self) -> None:
         check_finish(self.finish_reason or ("stop" if self.stream is None else "a stream that broke off"))
+
+
+def _first(values: object) -> object:
+    return values[0] if isinstance(values, list) and values else None
+
+
+def _mapping(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _count(value: object) -> int:
+    """Nonsense counts as unreported, and is then estimated: a negative count would refill the budget."""
+    return int(value) if isinstance(value, int | float) and 0 < value < 1e9 else 0
 
 
 def check_finish(reason: str) -> None:

@@ -12,6 +12,7 @@ azure:
   url_path: /openai/v1
   limit: max_completion_tokens
   schema_bounds: false
+  schema_properties: 100
   prices: azure
 anthropic:
   regions: {global: {url: "https://api.anthropic.com/v1", key: ANTHROPIC_API_KEY}}

@@ -1,17 +1,27 @@
 """Keeping back enough of the budget for the verdict."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from autogen_core.models import UserMessage
+
+from ..agents._forms import Forms
 from ..agents._speaker import Speaker
 from ..formats._scenario import Scenario
-from ..models._budget import Budget, Cost
+from ..models._budget import Budget, Cost, no_aftermath
+from ..models._dialect import Request
+from ..models._exchange import Exchange
 from ..models._failures import ModelFailure
-from ..models._tokens import estimate_tokens
+from ..models._model import Model
 from ..record._events import StepStarted
 from ..record._transcript import Transcript
 from ..record._verdict import nobody_challenged
+
+SHORT_OBJECTION_TOKENS = 60
+TOKENS_PER_ITEM = 80
+"""One ruling, answer or follow-up in a reply."""
+DECISION_TOKENS = 200
 
 
 @dataclass
@@ -26,18 +36,32 @@ class BudgetPlanner:
         budget, scenario = self.budget, self.scenario
         if not budget.limited:
             return True
-        budget.sharers, budget.kept_back = len(step.speakers), Cost()
         budget.keeps_time = scenario.phase(step.phase).stage != "closing"
+        budget.kept_back, budget.aftermath = Cost(), self._aftermath(step) if budget.keeps_time else no_aftermath
         for phase in scenario.stage("closing") if budget.keeps_time else ():
             closing = StepStarted(step=0, phase=phase.name, round=0, kind=phase.kind, speakers=scenario.speakers(phase))
-            # Whatever this step adds to the ledger, the judge has to read.
-            budget.kept_back += await self._expected(closing, extra_replies=len(step.speakers))
+            budget.kept_back += await self._expected(closing)
+        for turn in self.transcript.pending_turns():  # After a resume: these are not in the ledger yet.
+            for call in self.transcript.calls_by_turn.get((turn.step, turn.speaker), [])[-1:]:
+                budget.kept_back += budget.aftermath(call.completion_tokens)
         first_hearing = step.kind == "challenge" and nobody_challenged(self.transcript)
         if not step.round or first_hearing or self.transcript.closing:
             return True
-        return budget.affords(await self._expected(step))
+        return budget.affords(await self._expected(step) + budget.aftermath(budget.typical_reply) * len(step.speakers))
 
-    async def _expected(self, step: StepStarted, extra_replies: int = 0) -> Cost:
+    def _aftermath(self, step: StepStarted) -> Callable[[int], Cost]:
+        """The judge reads whatever this step adds, and rules on each new objection."""
+        judge = self.speakers[self.scenario.seats_that("rule")[-1]].voices[0].model
+        per_objection = _prompt_tokens(judge, "", Request(Forms().judgement(["O10"], None)))
+        most = self.scenario.max_objections if step.kind == "challenge" else 0
+
+        def aftermath(reply_tokens: int) -> Cost:
+            objections = min(reply_tokens // SHORT_OBJECTION_TOKENS, most)
+            return Cost.of(judge, reply_tokens + objections * per_objection, objections * TOKENS_PER_ITEM)
+
+        return aftermath
+
+    async def _expected(self, step: StepStarted) -> Cost:
         total = Cost()
         for seat in step.speakers:
             speaker = self.speakers[seat]
@@ -45,9 +69,15 @@ class BudgetPlanner:
                 duty = await speaker.duty(step, speaker.voices[0])
             except ModelFailure:
                 continue
+            model, items = speaker.voices[0].model, len(duty.portion.items)
             due = len(self.transcript.ledger.to_rule()) if step.kind == "rule" else 0
-            calls = max(math.ceil(due / max(len(duty.portion.items), 1)), 1)
-            prompt_tokens = estimate_tokens(speaker.system_message + duty.view) * calls
-            prompt_tokens += extra_replies * self.budget.typical_reply // 2
-            total += self.budget.expected(speaker.voices[0].model, prompt_tokens, calls)
+            calls = max(math.ceil(due / max(items, 1)), 1)
+            prompt_tokens = _prompt_tokens(model, speaker.system_message + duty.view, duty.request)
+            reply_tokens = items * TOKENS_PER_ITEM + (DECISION_TOKENS if step.kind == "rule" else 0)
+            total += self.budget.expected(model, prompt_tokens, reply_tokens) * calls
         return total
+
+
+def _prompt_tokens(model: Model, text: str, request: Request) -> int:
+    """With the schema, for a model that must be told it in words."""
+    return Exchange(model, request, [UserMessage(content=text, source="user")]).prompt_tokens
