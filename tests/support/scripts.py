@@ -1,0 +1,78 @@
+"""Ways to script the test server, and to read what a debate left behind."""
+
+import json
+from itertools import count
+
+from autogen_debate import DebateTeam
+
+from .replies import QUESTION, challenge, default_reply, objection
+from .server import Completion, count_tokens
+
+STREAMING = {"unstreamed": {}, "streamed": {"on_text": lambda seat, text: None}}
+
+
+def always(seat, reply):
+    """`reply`, which may be a function of the request, whenever this seat asks."""
+    return lambda request: (reply(request) if callable(reply) else reply) if request.seat == seat else None
+
+
+def at_first(seat, *replies):
+    """These replies to the seat's first requests, and good ones afterwards."""
+    left = list(replies)
+
+    def next_reply(request):
+        reply = left.pop(0) if left else None
+        return reply(request) if callable(reply) else reply
+
+    return always(seat, next_reply)
+
+
+def prolific(objections):
+    """Challengers that raise this many objections a turn, no two alike."""
+    numbers = count(1)
+
+    def fresh():
+        number = next(numbers)
+        return objection(" ".join(f"w{number * 7919 * place % 10007}" for place in range(1, 9)))
+
+    def script(request):
+        if "objections" in request.keys:
+            allowed = request.schema["properties"]["objections"].get("maxItems", objections)
+            return challenge(request, *(fresh() for _ in range(min(objections, allowed))))
+        return None
+
+    return script
+
+
+def limit_of(request):
+    return request.body.get("max_tokens") or request.body.get("max_completion_tokens")
+
+
+def within_limit(script):
+    """Cuts a reply off at the limit that was asked for, as a real server does."""
+
+    def limited(request):
+        text = json.dumps(script(request) or default_reply(request))
+        if count_tokens(text) <= limit_of(request):
+            return text
+        return Completion(text[: (limit_of(request) - 1) * 4], "length")
+
+    return limited
+
+
+async def run_team(question=QUESTION, **keywords):
+    """Like the `review` fixture, for tests that need the team afterwards."""
+    team = DebateTeam.from_format("review", **{"backoff": 0} | keywords)
+    await team.run(task=question)
+    return team
+
+
+async def resumed(team, **keywords):
+    other = DebateTeam.from_format("review", **{"backoff": 0} | keywords)
+    await other.load_state(await team.save_state())
+    await other.run()
+    return other.report()
+
+
+async def events(team, type):
+    return [event for event in (await team.save_state())["transcript"]["events"] if event["type"] == type]
