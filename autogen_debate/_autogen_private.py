@@ -90,7 +90,7 @@ def leaves(condition: TerminationCondition) -> Iterator[TerminationCondition]:
 class OpenAIFacts(NamedTuple):
     model: str
     address: str
-    key: str
+    settings: dict[str, Any]
 
 
 def openai_facts(client: ChatCompletionClient) -> OpenAIFacts | None:
@@ -98,8 +98,14 @@ def openai_facts(client: ChatCompletionClient) -> OpenAIFacts | None:
     module = sys.modules.get("autogen_ext.models.openai")
     if module is None or not isinstance(client, module.BaseOpenAIChatCompletionClient):
         return None
-    sdk = client._client
-    return OpenAIFacts(client._create_args["model"], str(sdk.base_url).rstrip("/"), str(sdk.api_key or ""))
+    settings = dict(client._create_args)
+    return OpenAIFacts(settings["model"], str(client._client.base_url).rstrip("/"), settings)
+
+
+def key_of(holder: ChatCompletionClient | ChatAgent) -> str:
+    """The API key of a client, or of an agent's client, so that it can be masked."""
+    sdk = getattr(getattr(holder, "_model_client", holder), "_client", None)
+    return str(getattr(sdk, "api_key", None) or "")
 
 
 _inspector: ContextVar[Callable[..., Any] | None] = ContextVar("inspector", default=None)
@@ -128,8 +134,6 @@ def _install_tap(client: Any) -> None:
     async def tapping(**request: Any) -> Any:
         if (inspect := _inspector.get()) is None:
             return await create(**request)
-        if "max_completion_tokens" in request:
-            request.pop("max_tokens", None)
         return inspect(await create_once(**request), streamed=bool(request.get("stream")))
 
     completions.create = tapping

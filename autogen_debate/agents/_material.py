@@ -8,6 +8,8 @@ from ..record._ledger import Objection
 from ..record._text import one_line
 from ..record._transcript import Transcript
 
+LONGEST_EDIT = 1500
+
 # Our own tag, and the control tokens of chat templates, such as <|im_end|>.
 _MARKUP = re.compile(r"<(?=\s*/?\s*material|[|｜][^\s<>]{1,40}[|｜]>)", re.IGNORECASE)
 
@@ -36,6 +38,12 @@ def gist(objection: Objection) -> str:
     return f"{objection.id} [{objection.severity}, {objection.status}] {one_line(objection.problem)}"
 
 
+def _excerpt(text: str) -> str:
+    """A long edit would leave no room to read the proposal."""
+    rest = len(text) - LONGEST_EDIT
+    return f'"{text[:LONGEST_EDIT]}"' + (f" and {rest} more characters" if rest > 0 else "")
+
+
 def thread(objection: Objection, transcript: Transcript) -> str:
     """An objection and all that has been said about it. Each entry is one line, so no text can add another."""
     where = objection.location
@@ -50,8 +58,8 @@ def thread(objection: Objection, transcript: Transcript) -> str:
     for answer in objection.answers:
         lines.append(f"Answer ({answer.stance}): {answer.reason}")
         if answer.applied and answer.edit:
-            replaced = "the quote" if answer.edit.find == objection.quote else f'"{answer.edit.find}"'
-            lines.append(f'Edit: {replaced} became "{answer.edit.replace}"')
+            replaced = "the quote" if answer.edit.find == objection.quote else _excerpt(answer.edit.find)
+            lines.append(f"Edit: {replaced} became {_excerpt(answer.edit.replace)}")
         elif answer.stance == "fixed":
             lines.append("No edit was applied: the text is unchanged.")
         if answer.follow_up:

@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from pydantic import ValidationError
+
 from ..evidence._retrieval import Background
 from ..formats._scenario import Scenario
 from ..models._dialect import Request
@@ -94,7 +96,11 @@ class Speaker:
         transcript, name = self.transcript, self.transcript.name(self.seat)
 
         def faults(reply: dict[str, Any]) -> list[str]:
-            return blemishes(to_move(step.kind, reply, duty, transcript, self.background), transcript)
+            try:
+                return blemishes(to_move(step.kind, reply, duty, transcript, self.background), transcript)
+            except ValidationError as error:
+                problems = (f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors())
+                raise ModelFailure("unreadable", "; ".join(problems)) from None
 
         reply = await self._ask(voice, duty.view, duty.request, line, faults)
         move = to_move(step.kind, reply, duty, transcript, self.background)
@@ -112,6 +118,7 @@ class Speaker:
         for ask in range(1, ASKS + 1):
             try:
                 reply = read_reply(await voice.say(view, request, line, correction), request.schema or {})
+                found = faults(reply)
             except ModelFailure as failure:
                 line.flush(failure.message if failure.cause == "unreadable" else None)
                 if blemished is not None:
@@ -120,7 +127,7 @@ class Speaker:
                     raise
                 problem = failure.message
             else:
-                if blemished is not None or ask == ASKS or voice.model.small or not (found := faults(reply)):
+                if blemished is not None or ask == ASKS or voice.model.small or not found:
                     return reply
                 blemished, problem = reply, "; ".join(found)
                 line.flush(problem)

@@ -146,7 +146,7 @@ class View:
         documents = [*recalled, *self.background.documents]
         if sum(map(size, documents)) > room:
             query += f" {brief.proposal.text[:1000]}" if brief.proposal else ""
-            documents = leading([*recalled, *self.background.search(query)], size, room)
+            documents = leading([*recalled, *self.background.search(f"{self._role.focus} {self._role.goal}", query)], size, room)
             self.cuts.append("retrieved")
         return "\n\n".join(filter(None, [brief_text(brief), documents_text(documents)]))
 
@@ -181,7 +181,7 @@ class View:
             return ""
         if part.span is None:
             return material("proposal", part.text)
-        first, last = (self._text.count("\n", 0, offset) + 1 for offset in part.span)
+        first, last = (self._text.count("\n", 0, offset) + 1 for offset in (part.span[0], part.span[1] - 1))
         lines = self._text.count("\n") + 1
         return material(f"proposal, only lines {first} to {last} of {lines}; the rest is reviewed apart", part.text)
 
@@ -262,7 +262,7 @@ class View:
         language = LANGUAGES.get(base_language(header.language), f"the language with the code {header.language}")
         keep = "" if self.capacity.small else "; keep keys, fixed values and quotes as they are"
         closing = "" if self.capacity.small and self._forms.english else f"Write in {language}{keep}."
-        key = self.step.kind
+        key: str = self.step.kind
         if self.capacity.small and key not in self.scenario.prompts and f"small_{key}" in default_prompts():
             key = f"small_{key}"
         parts = [prompt(self.scenario, key, values), own, self.step.instruction, closing]

@@ -13,6 +13,7 @@ from autogen_agentchat.base import ChatAgent, Response
 from autogen_agentchat.messages import StructuredMessage, TextMessage, ToolCallSummaryMessage
 from autogen_core import CancellationToken
 
+from .._autogen_private import key_of
 from ..models._dialect import Request, schema_in_words
 from ..models._failures import is_provider_error
 from ..models._model import Model
@@ -71,6 +72,7 @@ class OwnVoice:
 
     def __init__(self, agent: ChatAgent, system_message: str, model: Model) -> None:
         self.model = model
+        model.key = key_of(agent)
         self._agent, self._role = agent, system_message
 
     async def say(self, view: str, request: Request, line: Line, correction: str) -> str:

@@ -17,7 +17,7 @@ DebateId = Annotated[str, Argument(metavar="ID|last", help="A debate's id, its f
 
 Format = Annotated[str | None, Option("--format", metavar="NAME", help="A built-in format. Default: review.")]
 ScenarioFile = Annotated[Path | None, Option("--scenario", metavar="FILE", help="A scenario file, in YAML.")]
-Trust = Annotated[bool, Option("--trust-scenario", help="Let the scenario file choose the servers that get your keys.")]
+Trust = Annotated[bool, Option("--trust-scenario", help="Let the scenario file choose servers and read hidden files.")]
 
 Models = Annotated[
     list[str] | None,

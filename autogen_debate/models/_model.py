@@ -136,18 +136,20 @@ def adopt(client: ChatCompletionClient) -> Model:
         return Model(f"local:{client.model}", client, "embedded", Dialect("json_schema"), price=_FREE)
     if not isinstance(client, ChatCompletionClient):
         raise ScenarioError(f"{client!r} is no AutoGen ChatCompletionClient. To name a model, use model= instead.")
+    key = _autogen_private.key_of(client)
     if (facts := _autogen_private.openai_facts(client)) is None:
-        return Model(type(client).__name__, client, "other", Dialect(can_stream=False))
+        return Model(type(client).__name__, client, "other", Dialect(can_stream=False), key=key)
     info = client.model_info
     dialect = Dialect(
         "json_schema" if info.get("structured_output") else "json_object" if info["json_output"] else "prompt"
     )
-    model = Model(facts.model, client, "openai", dialect, facts.address, key=facts.key)
+    model = Model(facts.model, client, "openai", dialect, facts.address, key=key)
     for name, provider in providers().items():
         for region in provider.regions.values():
             if region.url == facts.address:
                 model.label, model.dialect = f"{name}:{facts.model}", Dialect.of(provider)
                 model.price_list = region.prices or provider.prices
+    model.dialect.respect(facts.settings)
     return model
 
 

@@ -163,7 +163,7 @@ class Buildable(ABC):
 
     @classmethod
     def from_file(cls, path: str | Path, *, trust: bool = False, **keywords: Any) -> Self:
-        """Build from a scenario file. Only with `trust` may the file choose the servers that get keys."""
+        """Build from a scenario file. Only with `trust` may the file choose servers and read hidden files."""
         own, scenario_fields = Options.split(keywords)
         return cls(_loading.from_file(Path(path), trust=trust, **scenario_fields), **own)
 
