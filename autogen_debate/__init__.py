@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from ._errors import DebateError, InputError, ScenarioError, SelectorError, StoreError
 
 if TYPE_CHECKING:
-    from .formats._scenario import Phase, Role, Scenario
+    from .formats._parts import Phase, Role
+    from .formats._scenario import Scenario
     from .record._report import Report
     from .reports._markdown import to_markdown
     from .store import Store
@@ -33,9 +34,9 @@ __all__ = [
 _HOMES = {
     "DebateAgent": ".teams._agent",
     "DebateTeam": ".teams._team",
-    "Phase": ".formats._scenario",
+    "Phase": ".formats._parts",
     "Report": ".record._report",
-    "Role": ".formats._scenario",
+    "Role": ".formats._parts",
     "Scenario": ".formats._scenario",
     "Store": ".store",
     "to_markdown": ".reports._markdown",

@@ -12,7 +12,8 @@ PUBLIC = {
     "autogen_debate.models": {"EmbeddedChatCompletionClient", "client_for"},
     "autogen_debate.selectors": {"Floor", "ModelSelector", "PhaseSelector", "RoundRobinSelector", "Step"},
     "autogen_debate.termination": {
-        "ConsensusTermination", "RepetitionTermination", "RoundLimitTermination", "VerdictTermination",
+        "ConsensusTermination", "DeadlockTermination",
+        "RepetitionTermination", "RoundLimitTermination", "VerdictTermination",
     },
 }  # fmt: skip
 

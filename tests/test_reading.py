@@ -121,7 +121,7 @@ async def test_a_quote_from_a_folder_or_a_diff_names_its_own_file_and_line(serve
     server.script = lambda request: challenge(request, *raised) if request.seat == "risk" else None
     report = await review(proposal=Path("change"), rounds=1)
     places = [(item.location.source, item.location.line) for item in report.objections if item.raised_by == "risk"]
-    assert places == [("change/b.diff", 5), ("change/a.md", 3)]
+    assert places == [("pay.py", 1), ("change/a.md", 3)]
 
 
 BAD_FILES = {

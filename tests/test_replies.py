@@ -129,8 +129,8 @@ JUNK = st.sampled_from([None, True, 0, 1.5, "", "none", "\ud800", [], [None], [[
 FORMS = Forms()
 MOVES = [
     (FORMS.speech(100), Speech.model_validate),
-    (FORMS.challenge(["O1"], 2, ["O1"], []), Challenge.model_validate),
-    (FORMS.answer({"O1": ""}), Answer.model_validate),
+    (FORMS.challenge(["O1"], 0, 2, ["O1"], []), Challenge.model_validate),
+    (FORMS.answer({"O1": ""}, edits=True), Answer.model_validate),
     (FORMS.judgement(["O1"], ["approve"]), lambda reply: Judgement(**reply | {"decision": Decision(**reply)})),
 ]
 

@@ -1,59 +1,112 @@
 """Turning a reply that fits its schema into a move, with the checks that only code can make."""
 
-import copy
+import re
+from collections.abc import Iterable
 from typing import Any
+
+from pydantic import ValidationError
 
 from ..evidence._quotes import locate
 from ..evidence._retrieval import Background
+from ..models._failures import ModelFailure
 from ..record._events import Document
-from ..record._moves import Answer, Challenge, Decision, Judgement, Kind, Move, Proposal, Speech
-from ..record._transcript import Transcript
+from ..record._files import path_problem
+from ..record._moves import (
+    Answer,
+    Ballot,
+    Challenge,
+    Decision,
+    Judgement,
+    Move,
+    Plan,
+    Position,
+    Proposal,
+    Ruling,
+    Speech,
+    Task,
+    Work,
+)
 from ._material import brief_text
 from ._views import Duty
 
+_FENCED = re.compile(r"```[\w+-]*\n(.*)\n```", re.DOTALL)
 
-def to_move(kind: Kind, reply: dict[str, Any], duty: Duty, transcript: Transcript, background: Background) -> Move:
-    match kind:
+
+def to_move(reply: dict[str, Any], duty: Duty, background: Background) -> Move:
+    """Raises ModelFailure if the reply cannot be one."""
+    fields = {key: reply[key] for key in duty.place.phase.fields if key in reply}
+    try:
+        return _move(reply | {"fields": fields}, duty, background)
+    except ValidationError as error:
+        problems = (f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors())
+        raise ModelFailure("unreadable", "; ".join(problems)) from None
+
+
+def _move(reply: dict[str, Any], duty: Duty, background: Background) -> Move:
+    match duty.place.step.kind:
         case "challenge":
-            challenge = Challenge(**reply, span=duty.portion.span)
-            sources = _sources(transcript, background)
-            draft = Document(name=transcript.say("revised_draft"), text=transcript.ledger.draft.text)
-            sources.insert(1 if transcript.header.brief.proposal else 0, draft)
-            for raised in challenge.objections:
-                raised.location = locate(raised.quote, sources)
-            still_open = any(item.status == "open" for item in challenge.follow_ups.values())
-            challenge.satisfied = challenge.satisfied and not challenge.objections and not still_open
-            return challenge
+            return _challenge(Challenge(**reply, span=duty.portion.span), duty, background)
         case "answer":
             return Answer(**reply)
         case "rule":
-            judgement = Judgement.model_validate(reply | {"decision": Decision(**reply) if duty.decides else None})
-            sources = _sources(transcript, background)
-            for ruling in judgement.rulings.values():
-                # An owner or a date that the user never gave is invented, however plausible.
-                ruling.owner = ruling.owner if locate(ruling.owner or "", sources) else None
-                ruling.due = ruling.due if locate(ruling.due or "", sources) else None
+            judgement = Judgement.model_validate(reply | {"decision": None if duty.task.partial else Decision(**reply)})
+            _ground([*judgement.rulings.values(), *judgement.actions], _sources(duty, background))
             return judgement
         case "propose":
             return Proposal(**reply)
+        case "position":
+            return Position(**reply)
+        case "vote":
+            return _ballot(reply, duty.place.order)
+        case "plan":
+            return _plan(Plan(**reply), duty)
+        case "write":
+            wrapped = _FENCED.fullmatch(reply["content"])
+            content = wrapped[1] if wrapped and "\n```" not in wrapped[1] else reply["content"]
+            return Work.model_validate(reply | {"content": f"{content}\n", "path": duty.task.values["path"]})
     return Speech(**reply)
 
 
-def _sources(transcript: Transcript, background: Background) -> list[Document]:
-    brief = transcript.header.brief
+def _sources(duty: Duty, background: Background) -> list[Document]:
+    transcript = duty.place.transcript
+    brief, guidance = transcript.header.brief, (item.guidance for item in transcript.interventions)
     given = [brief.proposal] if brief.proposal else []
-    return [*given, *background.sources, Document(name="brief", text=brief_text(brief))]
+    return [*given, *background.sources, Document(name="brief", text="\n".join([brief_text(brief), *guidance]))]
 
 
-def blemishes(move: Move, transcript: Transcript) -> list[str]:
-    """Faults that are worth one more try, but not the loss of the turn."""
-    if not isinstance(move, Answer):
-        return []
-    draft, found = copy.deepcopy(transcript.ledger.draft), []
-    for key, reply in move.answers.items():
-        if reply.stance == "fixed" and not (reply.edit and draft.apply(key, reply.edit)):
-            found.append(
-                f"answers.{key} is fixed, but its edit changes nothing: find must be a passage of the proposal, word "
-                "for word, that no earlier edit replaces"
-            )
-    return found
+def _challenge(challenge: Challenge, duty: Duty, background: Background) -> Challenge:
+    transcript, sources = duty.place.transcript, _sources(duty, background)
+    draft = Document(name=transcript.say("revised_draft"), text=transcript.ledger.draft.text)
+    sources.insert(1 if transcript.header.brief.proposal else 0, draft)
+    rulings = [turn for turn in transcript.turns if turn.kind == "rule"][-1:]
+    sources += [Document(name=transcript.name(turn.speaker), text=turn.text) for turn in rulings]
+    for raised in challenge.objections:
+        raised.location = locate(raised.quote, sources)
+    still_open = any(item.status == "open" for item in challenge.follow_ups.values())
+    challenge.satisfied = challenge.satisfied and not challenge.objections and not still_open
+    return challenge
+
+
+def _ground(assignments: Iterable[Ruling | Task], sources: list[Document]) -> None:
+    """An owner or a date that the user never gave is invented, however plausible."""
+    for item in assignments:
+        item.owner = item.owner if locate(item.owner or "", sources) else None
+        item.due = item.due if locate(item.due or "", sources) else None
+
+
+def _ballot(reply: dict[str, Any], order: list[str]) -> Ballot:
+    if "ranking" in reply and sorted(reply["ranking"]) != sorted(order):
+        raise ModelFailure("unreadable", f"ranking must name each of {', '.join(order)} once")
+    return Ballot.model_validate(reply | {"ranking": reply.get("ranking") or [reply["choice"]], "order": order})
+
+
+def _plan(plan: Plan, duty: Duty) -> Plan:
+    taken = [path for phase in duty.place.scenario.phases for path in phase.files]
+    if not plan.files:
+        raise ModelFailure("unreadable", "files is empty")
+    for file in plan.files:
+        file.path = file.path.removeprefix("./")
+        if problem := path_problem(file.path, taken):
+            raise ModelFailure("unreadable", problem)
+        taken.append(file.path)
+    return plan

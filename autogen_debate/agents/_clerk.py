@@ -1,51 +1,101 @@
-"""Questions for a model that are no turn of the debate."""
+"""Questions for a model that are no turn of the debate. A job that fails gives None and a warning, never a guess."""
 
+import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from .._errors import ScenarioError
-from ..formats._scenario import CLERK, Role
+from ..formats._parts import CLERK, Role
 from ..models._dialect import Request
 from ..models._failures import ModelFailure
-from ..models._schemas import Schema
+from ..models._schemas import Schema, listed, one_of, optional, record, text, whole_number
 from ..models._seat_client import Line
-from ._forms import Forms
-from ._material import brief_text, material
+from ..record._events import Summary, Turn
+from ..record._ledger import Objection
+from ..record._text import one_line
+from ._forms import BOOLEAN
+from ._material import brief_text, material, thread
 from ._speaker import Speaker
-from ._views import prompt, template_values
+from ._views import LANGUAGES, prompt, template_values
 
 CLERK_ROLE = Role(profile="You keep order in a debate and take no side.")
 TEMPERATURE = 0.2
 TURNS_SHOWN = 4
 CHARACTERS_SHOWN = 1500
+SUMMARY_POINTS = 6
+POINT_CHARACTERS = 400
 
 
 @dataclass
 class Clerk:
     speaker: Speaker
     open_line: Callable[[], Line]
+    _busy: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def pick_speaker(self, candidates: Sequence[str]) -> str | None:
         scenario, transcript = self.speaker.scenario, self.speaker.transcript
         public = [turn for turn in transcript.turns if "all" in scenario.phase(turn.phase).visible_to][-TURNS_SHOWN:]
         parts = [material(transcript.name(turn.speaker), turn.text[:CHARACTERS_SHOWN]) for turn in public]
         parts += [f"{seat}: {scenario.roles[seat].focus or scenario.roles[seat].profile}" for seat in candidates]
-        answer = await self._ask("pick", parts, Forms().pick(candidates), ids=candidates)
+        schema = record(reason=optional(text(1)), speaker=one_of(candidates))
+        answer = await self._ask("pick", parts, schema, ids=candidates)
         return str(answer["speaker"]) if answer else None
 
-    async def _ask(self, job: str, parts: list[str], schema: Schema, **values: object) -> Any:
-        """The answer, or None with a warning in the report."""
+    async def evaluate(self, objections: Sequence[Objection]) -> tuple[int, str] | None:
+        threads = "\n".join(thread(objection, self.speaker.transcript) for objection in objections)
+        schema = record(reason=text(1), score=whole_number(1, 10))
+        answer = await self._ask("evaluate", [material("objections", threads)], schema)
+        return (answer["score"], answer["reason"]) if answer else None
+
+    async def summarise(self, turns: Sequence[Turn], round_: int) -> Summary | None:
+        transcript = self.speaker.transcript
+        parts = [material(transcript.name(turn.speaker), turn.text) for turn in turns]
+        if earlier := transcript.summary:
+            parts.insert(0, material("summary so far", earlier.model_dump_json(include={"agreed", "disputed"})))
+        points = listed(text(1), SUMMARY_POINTS)
+        if (answer := await self._ask("summarise", parts, record(agreed=points, disputed=points))) is None:
+            return None
+        # Bounded here too, since not every server holds a model to its schema.
+        lists = {key: [point[:POINT_CHARACTERS] for point in answer[key][: 2 * SUMMARY_POINTS]] for key in answer}
+        return Summary(round=round_, agreed=lists["agreed"], disputed=lists["disputed"])
+
+    async def strayed(self, conclusion: str) -> str | None:
+        """Why the conclusion does not answer the question, if it does not."""
+        answer = await self._ask(
+            "relevance", [material("conclusion", conclusion)], record(reason=text(1), on_topic=BOOLEAN)
+        )
+        return str(answer["reason"]) if answer and not answer["on_topic"] else None
+
+    async def breach(self, rule: str, words: str) -> str | None:
+        """How the words break the rule, if they do."""
+        parts = [f"Rule: {rule}", material("turn", words)]
+        answer = await self._ask("screen", parts, record(reason=text(1), keeps_rule=BOOLEAN))
+        return str(answer["reason"]) if answer and not answer["keeps_rule"] else None
+
+    async def repeats(self, points: Sequence[str], earlier: Sequence[str]) -> list[bool] | None:
+        numbered = {f"P{number}": point for number, point in enumerate(points, 1)}
+        parts = [
+            material("earlier points", "\n".join(map(one_line, earlier))),
+            material("new points", "\n".join(f"{key}: {one_line(point)}" for key, point in numbered.items())),
+        ]
+        schema = record(repeated=record(**dict.fromkeys(numbered, BOOLEAN)))
+        answer = await self._ask("compare", parts, schema, ids=list(numbered))
+        return list(answer["repeated"].values()) if answer else None
+
+    async def _ask(self, job: str, parts: list[str], schema: Schema, **values: object) -> dict[str, Any] | None:
         scenario, header = self.speaker.scenario, self.speaker.transcript.header
         if not self.speaker.voices:
-            raise ScenarioError('Every seat has its own agent, so pass a model too: model_clients={"clerk": client}.')
+            raise ScenarioError('No seat has a model for the clerk to share. Pass model_clients={"clerk": client}.')
         values = template_values(scenario, CLERK_ROLE, CLERK, header.language, header.brief.question) | values
-        view = "\n\n".join([brief_text(header.brief), *parts, prompt(scenario, job, values)])
-        line = self.open_line()
-        try:
-            return await self.speaker.consult(view, Request(schema, TEMPERATURE), line)
-        except ModelFailure as failure:
-            line.warn(f"{job}_failed", cause=failure.message)
-            return None
-        finally:
-            line.flush()
+        language = LANGUAGES.get(header.language[:2].lower(), LANGUAGES["und"])
+        view = "\n\n".join([brief_text(header.brief), *parts, f"{prompt(scenario, job, values)} Write in {language}."])
+        async with self._busy:  # Seats that speak at once share the one clerk.
+            line = self.open_line()
+            try:
+                return await self.speaker.consult(view, Request(schema, TEMPERATURE), line)
+            except ModelFailure as failure:
+                line.warn(f"{job}_failed", cause=failure.message)
+                return None
+            finally:
+                line.flush()

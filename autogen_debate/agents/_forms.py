@@ -3,14 +3,19 @@
 Reasons come before decisions in key order, because a model writes from left to right.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import permutations
 
+from ..formats._parts import Asked
 from ..models._schemas import (
+    CHOICES,
     ITEMS,
     LEAD_IN,
     MAY_BE_EMPTY,
+    MEANS,
     OPENINGS,
+    PATTERN,
     Schema,
     listed,
     nullable,
@@ -18,11 +23,16 @@ from ..models._schemas import (
     optional,
     record,
     text,
+    whole_number,
 )
 from ..record._moves import SEVERITIES
 
 LIST_LENGTH = 5
 WORDS_PER_SENTENCE = 25
+MOST_FILES = 12
+MOST_RANKED_BY_GRAMMAR = 5
+
+BOOLEAN: Schema = {"type": "boolean"}
 
 # Left to start as it likes, a small model copies the sentence before. These make it go on from there.
 _VERBS = ["Use", "Add", "Require", "Remove", "Limit", "Replace", "Set", "Make", "Define", "Test", "Keep", "Generate"]
@@ -30,10 +40,12 @@ _STARTS: dict[str, Schema] = {
     "problem": {LEAD_IN: "This means that"},
     "scenario": {OPENINGS: ["If", "When"]},
     "fix": {OPENINGS: _VERBS},
-    "change": {OPENINGS: _VERBS},
-    "check": {OPENINGS: ["Verify that", "Check that", "Confirm that"]},
+    "what": {OPENINGS: [*_VERBS, "Write", "Ask", "Run"]},
+    "check": {OPENINGS: ["Verify that", "Test that", "Confirm that"]},
     "answer": {LEAD_IN: "In response to the reviewer,"},
     "replace": {LEAD_IN: "After the change,"},
+    "ruling": {OPENINGS: ["The proposal"]},
+    "about": {OPENINGS: ["It explains", "It does not explain"]},
     "key_decisions": {LEAD_IN: "The most important choice is that"},
     "assumptions": {LEAD_IN: "The proposal assumes that"},
     "risks": {LEAD_IN: "Even after the changes, there is a risk that"},
@@ -45,18 +57,71 @@ _STARTS: dict[str, Schema] = {
 class Forms:
     small: bool = False
     english: bool = False
+    asked: Mapping[str, Asked] = field(default_factory=dict)
 
-    def _sentence(self, name: str = "") -> Schema:
-        return text(1) | (_STARTS.get(name, {}) if self.small and self.english else {})
+    def _sentence(self, name: str = "", count: int = 1) -> Schema:
+        return text(count) | (_STARTS.get(name, {}) if self.small and self.english else {})
 
     def _notes(self, name: str) -> dict[str, Schema]:
         return {name: optional(listed(self._sentence(name), 1 if self.small else LIST_LENGTH))}
 
-    def speech(self, words: int) -> Schema:
-        return record(text=text(max(words // WORDS_PER_SENTENCE, 2)), **self._notes("missing_information"))
+    def _gaps(self) -> dict[str, Schema]:
+        """A small model names a gap whenever it may, so it is asked only where it reviews."""
+        return {} if self.small else self._notes("missing_information")
+
+    def _choice(self, values: Iterable[str], everyday: dict[str, str]) -> Schema:
+        """A small model picks among legal terms at random, even against its own reason."""
+        return one_of(everyday) | {MEANS: everyday} if self.small else one_of(values)
+
+    def _fields(self) -> dict[str, Schema]:
+        fields = {}
+        for key, asked in self.asked.items():
+            item = text(1) | ({OPENINGS: [asked.starts]} if asked.starts and self.english else {})
+            fields[key] = listed(item, 2 if self.small else LIST_LENGTH) if asked.many else item
+        return fields
+
+    def speech(self, words: int, *, opening: str = "", sided: bool = False, floor: bool = False) -> Schema:
+        start = {OPENINGS: [opening]} if opening and self.english else {}
+        return record(
+            text=text(max(words // WORDS_PER_SENTENCE, 2)) | start,
+            **({"support": optional(whole_number(0, 100))} if sided else {}),
+            **({"wants_floor": optional(BOOLEAN)} if floor else {}),
+            **self._gaps(),
+        )
+
+    def filled(self, others: Sequence[str]) -> Schema:
+        about = dict.fromkeys(others, self._sentence("about"))
+        return record(**({"about": record(**about)} if about else {}), **self._fields(), **self._gaps())
+
+    def position(self) -> Schema:
+        return record(
+            text=text(3),
+            answer=text() | {PATTERN: r"^[^\x00-\x20][^\x00-\x1f]{0,160}$"},
+            **self._fields(),
+            **self._gaps(),
+        )
+
+    def ballot(self, method: str, labels: Sequence[str]) -> Schema:
+        choice = {"choice": one_of(labels)}
+        if method == "ranked":
+            choice = {"ranking": listed(one_of(labels), len(labels), len(labels))}
+            if len(labels) <= MOST_RANKED_BY_GRAMMAR:
+                choice["ranking"][CHOICES] = list(map(list, permutations(labels)))
+        elif method == "scored":
+            choice = {"scores": record(**dict.fromkeys(labels, whole_number(1, 10)))} | choice
+        return record(reason=text(2), **choice, **self._fields())
+
+    def plan(self) -> Schema:
+        path = text() | {PATTERN: r"^[a-z][a-z_]{2,20}\.[a-z]{1,4}$"}
+        return record(
+            files=listed(record(path=path, purpose=text(1)), 2 if self.small else MOST_FILES, 1), **self._gaps()
+        )
+
+    def work(self) -> Schema:
+        return record(content=text(), **self._gaps())
 
     def challenge(
-        self, follow_ups: Iterable[str], allowance: int, known: Sequence[str], quotable: Sequence[list[str]]
+        self, follow_ups: Iterable[str], least: int, most: int, known: Sequence[str], quotable: Sequence[list[str]]
     ) -> Schema:
         """`quotable` holds, for each objection, the sentences that a small model may choose from."""
 
@@ -66,10 +131,10 @@ class Forms:
                 problem=self._sentence("problem"),
                 **{name: optional(self._sentence(name)) for name in ("scenario", "impact", "fix")},
                 severity=one_of(SEVERITIES),
-                **({"repeats": nullable(one_of(known))} if known else {}),
+                **({"repeats": nullable(one_of(known))} if known and not self.small else {}),
             )
 
-        objections = listed(objection(text(1)), allowance)
+        objections = listed(objection(text(1)), most, min(least, len(quotable) or least))
         if quotable:
             objections[ITEMS] = [objection(text(choices=sentences)) for sentences in quotable]
         due = dict.fromkeys(follow_ups, record(reason=text(1), status=one_of(("resolved", "open"))))
@@ -77,38 +142,38 @@ class Forms:
             **({"follow_ups": record(**due)} if due else {}),
             objections=objections,
             **self._notes("missing_information"),
-            satisfied=optional({"type": "boolean"}),
+            satisfied=optional(BOOLEAN),
         )
 
-    def answer(self, passages: dict[str, str]) -> Schema:
+    def answer(self, passages: dict[str, str], *, edits: bool) -> Schema:
         """`passages` maps each objection to the text that it quotes, where that is still in the proposal."""
+        stances = ("fixed", "disputed", "accepted") if edits else ("disputed", "accepted")
+        stance = self._choice(stances, {"agree": "fixed" if edits else "accepted", "disagree": "disputed"})
 
         def reply(passage: str) -> Schema:
             replacement = self._sentence("replace") | {MAY_BE_EMPTY: True}
             edit = record(find=text(choices=[passage]) | {MAY_BE_EMPTY: True}, replace=replacement)
-            stance = one_of(("fixed", "disputed", "accepted"))
-            return record(reason=self._sentence("answer"), stance=stance, edit=nullable(edit))
+            return record(reason=self._sentence("answer"), stance=stance, **({"edit": nullable(edit)} if edits else {}))
 
-        answers = record(**{key: reply(passage) for key, passage in passages.items()})
-        return record(answers=answers, **({} if self.small else self._notes("missing_information")))
+        return record(answers=record(**{key: reply(passage) for key, passage in passages.items()}), **self._gaps())
 
-    def judgement(self, ids: Iterable[str], decisions: Iterable[str] | None) -> Schema:
+    def judgement(self, ids: Iterable[str], decisions: Iterable[str] | None, *, actions: bool = False) -> Schema:
+        # A small model invents names and dates, and only copies the fix, which stands in for a missing change.
+        assignment = {} if self.small else {"owner": nullable(text()), "due": nullable(text())}
         ruling = record(
-            reason=text(1),
-            ruling=one_of(("upheld", "dismissed")),
-            severity=optional(one_of(SEVERITIES)),
-            # A small model only copies the challenger's fix, which stands in for a missing change, and invents names.
-            **({} if self.small else {"change": nullable(text())}),
+            reason=self._sentence("ruling"),
+            ruling=self._choice(("upheld", "dismissed"), {"valid": "upheld", "invalid": "dismissed"}),
+            **({} if self.small else {"severity": optional(one_of(SEVERITIES)), "change": nullable(text())}),
             check=nullable(self._sentence("check")),
-            **({} if self.small else {"owner": nullable(text()), "due": nullable(text())}),
+            **assignment,
         )
         due = dict.fromkeys(ids, ruling)
         properties = {"rulings": record(**due)} if due else {}
         if decisions is not None:
-            for name in ("key_decisions", "assumptions", "risks", "missing_information"):
+            for name in ("key_decisions", "assumptions", "risks"):
                 properties |= self._notes(name)
-            properties |= {"reason": text(2), "decision": one_of(decisions)}
+            if actions:
+                task = record(what=self._sentence("what"), check=nullable(self._sentence("check")), **assignment)
+                properties["actions"] = optional(listed(task, 1 if self.small else LIST_LENGTH))
+            properties |= self._gaps() | {"reason": text(2)} | self._fields() | {"decision": one_of(decisions)}
         return record(**properties)
-
-    def pick(self, candidates: Iterable[str]) -> Schema:
-        return record(reason=optional(text(1)), speaker=one_of(candidates))

@@ -27,6 +27,7 @@ def brief_text(brief: Brief) -> str:
         "Review dimensions": "; ".join(brief.focus),
     }
     lines = [f"{title}: {text}" for title, text in parts.items() if text]
+    lines += [f"Fact: {fact}" for fact in brief.pinned]
     return "\n".join([*lines, material("background", brief.background)] if brief.background else lines)
 
 
@@ -56,6 +57,8 @@ def thread(objection: Objection, transcript: Transcript) -> str:
     for repeat in transcript.ledger.repeats_of(objection):
         lines.append(f"Raised again as {repeat.id}: {repeat.problem} Fix: {repeat.fix}")
     for answer in objection.answers:
+        if answer.after_ruling:
+            lines.append(f"Earlier ruling (upheld): {answer.after_ruling.reason}")
         lines.append(f"Answer ({answer.stance}): {answer.reason}")
         if answer.applied and answer.edit:
             replaced = "the quote" if answer.edit.find == objection.quote else _excerpt(answer.edit.find)
@@ -64,6 +67,8 @@ def thread(objection: Objection, transcript: Transcript) -> str:
             lines.append("No edit was applied: the text is unchanged.")
         if answer.follow_up:
             lines.append(f"Follow-up ({answer.follow_up.status}): {answer.follow_up.reason}")
+    if ruling := objection.ruling:
+        lines.append(f"Ruling ({ruling.ruling}): {ruling.reason} Change required: {ruling.change or objection.fix}")
     return "\n  ".join(map(one_line, lines))
 
 

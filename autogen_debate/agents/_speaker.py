@@ -1,10 +1,8 @@
 """A seat taking its turn: fit the view, ask, ask again, fall back, and at last be absent."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeVar
-
-from pydantic import ValidationError
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar
 
 from ..evidence._retrieval import Background
 from ..formats._scenario import Scenario
@@ -14,11 +12,12 @@ from ..models._replies import read_reply
 from ..models._seat_client import Line
 from ..models._tokens import estimate_tokens
 from ..record._events import Absence, StepStarted, Turn
-from ..record._moves import Challenge
+from ..record._moves import Challenge, Move
 from ..record._text import describe_move
 from ..record._transcript import Transcript
-from ._checking import blemishes, to_move
-from ._views import Capacity, Duty, View
+from ._checking import to_move
+from ._tasks import Place
+from ._views import Duty, View
 from ._voices import Voice
 
 T = TypeVar("T")
@@ -26,6 +25,30 @@ T = TypeVar("T")
 ASKS = 3
 SHRINKS = 6
 SHRINK_FACTOR = 0.75
+PERSON_CONTEXT_TOKENS = 10_000_000
+
+
+@dataclass(frozen=True)
+class Fault:
+    guard: str
+    correction: str
+    """For the model."""
+    detail: str = ""
+    """For the report."""
+    fatal: bool = False
+    """The turn cannot stand with it."""
+
+
+@dataclass
+class Findings:
+    faults: list[Fault] = field(default_factory=list)
+    novelty: float | None = None
+
+
+class Inspector(Protocol):
+    async def inspect(self, move: Move, duty: Duty) -> Findings: ...
+
+    def announce(self, faults: Sequence[Fault], duty: Duty, *, sent_back: bool) -> None: ...
 
 
 @dataclass
@@ -33,26 +56,32 @@ class Speaker:
     seat: str
     system_message: str
     voices: Sequence[Voice]
-    """The first, then its fallbacks."""
+    """The first, then its fallbacks. A person has none."""
     scenario: Scenario
     transcript: Transcript
     background: Background
 
-    async def duty(self, step: StepStarted, voice: Voice) -> Duty:
-        capacity = Capacity(voice.model.context_tokens, voice.model.small)
-        view = View(self.scenario, self.transcript, self.background, self.seat, step, capacity, self.system_message)
-        return await view.duty()
+    async def duty(self, step: StepStarted, voice: Voice | None) -> Duty:
+        place = Place(self.scenario, self.transcript, self.seat, step, voice is not None and voice.model.small)
+        context_tokens = voice.model.context_tokens if voice else PERSON_CONTEXT_TOKENS
+        return await View(place, self.background, context_tokens, self.system_message).duty()
 
-    async def take_turn(self, step: StepStarted, line: Line) -> Turn | Absence:
-        place: dict[str, Any] = step.model_dump(include={"step", "phase", "round", "kind"}) | {"speaker": self.seat}
+    async def take_turn(self, step: StepStarted, line: Line, inspector: Inspector) -> Turn | Absence:
         try:
-            return await self._through_voices(line, lambda voice: self._fitted_turn(step, voice, line, place))
+            return await self._through_voices(line, lambda voice: self._fitted_turn(step, voice, line, inspector))
         except ModelFailure as failure:
-            return Absence(**place, cause=failure.cause, message=failure.message)
+            return Absence(**self._where(step), cause=failure.cause, message=failure.message)
+
+    def turn(self, move: Move, duty: Duty, novelty: float | None = None) -> Turn:
+        text, partial = describe_move(move, self.transcript.header), duty.portion.partial or duty.task.partial
+        return Turn(**self._where(duty.place.step), move=move, text=text, partial=partial, novelty=novelty)
 
     async def consult(self, view: str, request: Request, line: Line) -> dict[str, Any]:
         """A structured answer that is no turn, such as a speaker's name. Raises ModelFailure."""
-        return await self._through_voices(line, lambda voice: self._ask(voice, view, request, line, lambda _: []))
+        return await self._through_voices(line, lambda voice: _ask(voice, view, request, line, dict))
+
+    def _where(self, step: StepStarted) -> dict[str, Any]:
+        return step.model_dump(include={"step", "phase", "round", "kind"}) | {"speaker": self.seat}
 
     async def _through_voices(self, line: Line, attempt: Callable[[Voice], Awaitable[T]]) -> T:
         messages: list[str] = []
@@ -74,12 +103,12 @@ class Speaker:
                 return result
         raise ModelFailure(cause, " ".join(messages))
 
-    async def _fitted_turn(self, step: StepStarted, voice: Voice, line: Line, place: dict[str, Any]) -> Turn:
+    async def _fitted_turn(self, step: StepStarted, voice: Voice, line: Line, inspector: Inspector) -> Turn:
         model, shrinks = voice.model, 0
         while True:
             context, duty = model.context_tokens, await self.duty(step, voice)
             try:
-                return await self._turn(step, duty, voice, line, place)
+                return await self._guarded_turn(duty, voice, line, inspector)
             except ModelFailure as failure:
                 if failure.cause not in ("overflow", "truncated") or (shrinks := shrinks + 1) > SHRINKS:
                     raise
@@ -92,44 +121,71 @@ class Speaker:
                     model.context_tokens = context
                     raise
 
-    async def _turn(self, step: StepStarted, duty: Duty, voice: Voice, line: Line, place: dict[str, Any]) -> Turn:
-        transcript, name = self.transcript, self.transcript.name(self.seat)
+    async def _guarded_turn(self, duty: Duty, voice: Voice, line: Line, inspector: Inspector) -> Turn:
+        """A faulty turn is sent back once, and stands if that fails. Only a fatal fault gets more tries."""
 
-        def faults(reply: dict[str, Any]) -> list[str]:
+        async def ask(correction: str = "") -> Move:
+            return await _ask(
+                voice, duty.view, duty.request, line, lambda reply: to_move(reply, duty, self.background), correction
+            )
+
+        move, name = await ask(), self.transcript.name(self.seat)
+        if isinstance(move, Challenge) and len(move.objections) > duty.task.values["allowance"]:
+            line.warn("over_cap", name=name)
+        findings = await inspector.inspect(move, duty)
+        for asked in range(1, ASKS + 1):
+            fatal = [fault for fault in findings.faults if fault.fatal]
+            if fatal and asked == ASKS:
+                line.flush(fatal[0].correction)
+                raise ModelFailure("unreadable", f"no usable reply in {ASKS} tries: {fatal[0].correction}")
+            if not fatal and (asked > 1 or not findings.faults):
+                break
+            problem = "; ".join(fault.correction for fault in findings.faults)
+            line.flush(problem)
+            inspector.announce(findings.faults, duty, sent_back=True)
             try:
-                return blemishes(to_move(step.kind, reply, duty, transcript, self.background), transcript)
-            except ValidationError as error:
-                problems = (f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors())
-                raise ModelFailure("unreadable", "; ".join(problems)) from None
-
-        reply = await self._ask(voice, duty.view, duty.request, line, faults)
-        move = to_move(step.kind, reply, duty, transcript, self.background)
+                again = await ask(_correction(problem))
+            except ModelFailure:
+                if fatal:
+                    raise
+                break
+            findings = await inspector.inspect(
+                again if "too_few" not in _guards(findings) else _merged(move, again), duty
+            )
+            move = again if fatal else _merged(move, again)
+        inspector.announce(findings.faults, duty, sent_back=False)
         for cut in duty.cuts:
             line.warn(cut, name=name, model=voice.model.label)
-        if isinstance(move, Challenge) and len(move.objections) > duty.allowance:
-            line.warn("over_cap", name=name)
-        partial = duty.portion.partial or (step.kind == "rule" and not duty.decides)
-        return Turn(**place, move=move, text=describe_move(move, transcript.header.language), partial=partial)
+        return self.turn(move, duty, findings.novelty)
 
-    async def _ask(
-        self, voice: Voice, view: str, request: Request, line: Line, faults: Callable[[dict[str, Any]], list[str]]
-    ) -> dict[str, Any]:
-        correction, blemished = "", None
-        for ask in range(1, ASKS + 1):
-            try:
-                reply = read_reply(await voice.say(view, request, line, correction), request.schema or {})
-                found = faults(reply)
-            except ModelFailure as failure:
-                line.flush(failure.message if failure.cause == "unreadable" else None)
-                if blemished is not None:
-                    return blemished
-                if failure.cause != "unreadable":
-                    raise
-                problem = failure.message
-            else:
-                if blemished is not None or ask == ASKS or voice.model.small or not found:
-                    return reply
-                blemished, problem = reply, "; ".join(found)
-                line.flush(problem)
-            correction = f"Your last reply could not be used: {problem}. Reply again, whole, with one JSON object."
-        raise ModelFailure("unreadable", f"no usable reply in {ASKS} tries: {problem}")
+
+def _guards(findings: Findings) -> set[str]:
+    return {fault.guard for fault in findings.faults}
+
+
+def _merged(first: Move, second: Move) -> Move:
+    """Sending a turn back must not cost it an objection."""
+    if not (isinstance(first, Challenge) and isinstance(second, Challenge)):
+        return second
+    known = {raised.problem for raised in first.objections}
+    objections = first.objections + [raised for raised in second.objections if raised.problem not in known]
+    return second.model_copy(update={"objections": objections, "satisfied": second.satisfied and not objections})
+
+
+def _correction(problem: str) -> str:
+    return f"Your last reply could not be used: {problem}. Reply again, whole, with one JSON object."
+
+
+async def _ask(
+    voice: Voice, view: str, request: Request, line: Line, read: Callable[[dict[str, Any]], T], correction: str = ""
+) -> T:
+    for _ in range(ASKS):
+        try:
+            return read(read_reply(await voice.say(view, request, line, correction), request.schema or {}))
+        except ModelFailure as failure:
+            line.flush(failure.message if failure.cause == "unreadable" else None)
+            if failure.cause != "unreadable":
+                raise
+            problem = failure.message
+        correction = _correction(problem)
+    raise ModelFailure("unreadable", f"no usable reply in {ASKS} tries: {problem}")

@@ -13,7 +13,7 @@ from ._exit import Exit
 
 app = typer.Typer(
     help="A panel of models attacks a proposal, and a judge rules on every objection.",
-    epilog="Exit status: 0 decided, 1 no verdict, 2 bad usage or input, 4 --fail-on was met, 130 Ctrl-C.",
+    epilog="Exit status: 0 decided, 1 no verdict, 2 bad input, 3 waiting for a person, 4 --fail-on met, 130 Ctrl-C.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -36,6 +36,13 @@ def run(
     goal: Annotated[str | None, Option(metavar="TEXT", help="What the proposal has to achieve.")] = None,
     constraint: Annotated[list[str] | None, Option(metavar="TEXT", help="A limit that it must respect.")] = None,
     focus: Annotated[list[str] | None, Option(metavar="TEXT", help="A dimension to review.")] = None,
+    pin: Annotated[list[str] | None, Option(metavar="TEXT", help="A fact that every turn sees word for word.")] = None,
+    revise: Annotated[str | None, Option(metavar="ID|last", help="Review that debate's final proposal.")] = None,
+    follow_up: Annotated[str | None, Option(metavar="ID|last", help="Ask a question that follows from it.")] = None,
+    repeat: Annotated[int, Option(metavar="N", min=1, help="Run N debates, and report how far they agree.")] = 1,
+    person: Annotated[list[str] | None, Option(metavar="ROLE", help="A person takes this seat.")] = None,
+    gate: flags.Gates = None,
+    checklist: flags.Checklist = None,
     language: Annotated[str | None, Option(metavar="CODE", help="Such as en or zh. Default: the question's.")] = None,
     model: flags.Models = None,
     base_url: flags.BaseUrl = None,
@@ -57,11 +64,15 @@ def run(
         scenario,
         trust_scenario,
         model or [],
+        person or [],
         **_scenarios.inputs(question, proposal, file or []),
         background=background,
         goal=goal,
         constraints=constraint,
         focus=focus,
+        pinned=pin,
+        gates=gate,
+        checklist=checklist,
         language=language,
         base_url=base_url,
         context_tokens=context_tokens,
@@ -71,12 +82,23 @@ def run(
         budget_usd=budget_usd,
         budget_seconds=budget_seconds,
     )
-    raise typer.Exit(_running.debate(chosen, _output.Output(json, out, fail_on and fail_on.value)))
+    output = _output.Output(json, out, fail_on and fail_on.value)
+    raise typer.Exit(_running.start(chosen, output, revise, follow_up, repeat))
 
 
 @app.command()
 def resume(
     debate: flags.DebateId,
+    approve: Annotated[bool, Option("--approve", help="At a gate: go on. At sign-off: confirm the checklist.")] = False,
+    reject: Annotated[bool, Option("--reject", help="At a gate: end the debate with the decision reject.")] = False,
+    guide: Annotated[str, Option(metavar="TEXT", help="At a gate: guidance for every later turn.")] = "",
+    grant_round: Annotated[bool, Option("--grant-round", help="At a gate: allow one more round.")] = False,
+    overrule: Annotated[
+        list[str] | None, Option(metavar="ID=RULING", help="At a gate: such as O2=dismissed, or decision=revise.")
+    ] = None,
+    say: Annotated[str, Option(metavar="TEXT|-", help="The turn of the seat that a person holds.")] = "",
+    reason: Annotated[str, Option(metavar="TEXT", help="Why you answer as you do.")] = "",
+    by: Annotated[str, Option(metavar="NAME", help="Who answers. Default: your login name.")] = "",
     model: flags.Models = None,
     base_url: flags.BaseUrl = None,
     context_tokens: flags.ContextTokens = None,
@@ -90,10 +112,12 @@ def resume(
     json: flags.Json = False,
 ) -> None:
     """Carry on with a debate that stopped. No finished call is repeated."""
-    from . import _output, _running
+    from . import _asking, _output, _running
 
+    answer = {"approve": approve, "reject": reject, "guidance": guide, "grant_round": grant_round, "reason": reason}
     status = _running.resume(
         debate,
+        _asking.from_flags(answer, overrule or [], say, by),
         _output.Output(json, out, fail_on and fail_on.value),
         model or [],
         base_url=base_url,
@@ -141,6 +165,18 @@ def delete(debate: flags.DebateId) -> None:
 
 
 @app.command()
+def formats(name: Annotated[str | None, Argument(help="Print this one, as a scenario file to edit.")] = None) -> None:
+    """List the built-in formats, or print one."""
+    from ..formats import _loading
+
+    if name:
+        print(_loading.format_source(name), end="")
+        return
+    for known in _loading.format_names():
+        print(f"{known:<12} {_loading.from_format(known).description}")
+
+
+@app.command()
 def check(
     format: flags.Format = None,
     scenario: flags.ScenarioFile = None,
@@ -152,7 +188,7 @@ def check(
     """Test each seat's model with one tiny call."""
     from . import _check, _scenarios
 
-    chosen = _scenarios.new(format, scenario, trust_scenario, model or [], base_url=base_url, timeout=timeout)
+    chosen = _scenarios.new(format, scenario, trust_scenario, model or [], [], base_url=base_url, timeout=timeout)
     raise typer.Exit(_check.check(chosen))
 
 

@@ -32,8 +32,20 @@ BudgetTokens = Annotated[int | None, Option("--budget-tokens", metavar="N", help
 BudgetUsd = Annotated[float | None, Option("--budget-usd", metavar="X", help="The most US dollars for the debate.")]
 BudgetSeconds = Annotated[float | None, Option("--budget-seconds", metavar="N", help="The most time for the debate.")]
 
+Gates = Annotated[
+    list[str] | None,
+    Option(
+        "--gate",
+        metavar="WHEN",
+        help="Wait for a person: after:PHASE, no_consensus, refused_high, budget, drift or sign_off.",
+    ),
+]
+Checklist = Annotated[list[str] | None, Option("--checklist", metavar="TEXT", help="An item to confirm at sign-off.")]
+
 FailOn = Annotated[
     Severity | None, Option("--fail-on", help="Exit 4 on a reject, or on an upheld objection this grave or graver.")
 ]
-Out = Annotated[Path | None, Option("--out", metavar="DIR", help="Also write report.md and report.json here.")]
+Out = Annotated[
+    Path | None, Option("--out", metavar="DIR", help="Write report.md, report.json and the panel's files here.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]

@@ -4,12 +4,14 @@ import json
 import re
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import chain, count
 from pathlib import Path
 from typing import cast
 
 from .._errors import InputError
+from ..record._files import REPORT_FILES, path_problem
 from ..record._moves import Severity
 from ..record._report import Report
 from ..record._text import one_line, printable
@@ -17,7 +19,6 @@ from ..reports._markdown import to_markdown
 from ..store._store import Entry
 from ._exit import Exit
 
-FILE_NAMES = ("report.md", "report.json")
 QUESTION_COLUMNS = 70
 
 # JSON allows these raw, but a terminal obeys them and some readers take them for line ends.
@@ -59,7 +60,7 @@ class Output:
         """Find a bad --out before any call is paid for."""
         if self.folder is None:
             return
-        targets = {(self.folder / name).resolve() for name in FILE_NAMES}
+        targets = {(self.folder / name).resolve() for name in REPORT_FILES}
         if clashes := [path for path in inputs if isinstance(path, Path) and path.resolve() in targets]:
             raise InputError(f"--out would overwrite {clashes[0]}, which the debate reads. Name another folder.")
         try:
@@ -69,29 +70,41 @@ class Output:
             raise InputError(f"--out {self.folder} cannot be written: {error.strerror}. Name a folder.") from error
 
     def deliver(self, report: Report) -> Exit:
-        markdown, data = to_markdown(report), as_json(report.model_dump(mode="json"))
+        try:
+            self.publish(to_markdown(report), report.model_dump(mode="json"))
+        finally:
+            self.save_files(report)
+        return self.status(report)
+
+    def publish(self, markdown: str, value: object) -> None:
+        data = as_json(value)
         try:
             if self.json or not sys.stdout.isatty():
                 print(data if self.json else markdown, end="", flush=True)
             else:
                 _render(markdown)
         finally:
-            self._write(dict(zip(FILE_NAMES, (markdown, data), strict=True)), report)
-        return self._status(report)
+            if self.folder:
+                _write(self.folder, {"report.md": markdown, "report.json": data})
 
-    def _write(self, files: dict[str, str], report: Report) -> None:
-        if self.folder is None:
+    def save_files(self, report: Report) -> None:
+        """A model named these, so none may replace a file of the user's or follow a link out of the folder."""
+        if (folder := self.folder) is None or not report.files:
             return
-        try:
-            for name, text in files.items():
-                (self.folder / name).write_text(text, encoding="utf-8")
-        except OSError as error:
-            raise InputError(
-                f"--out {self.folder} cannot be written: {error.strerror}. The debate is stored, so try "
-                f"`debate resume {report.id} --out DIR`."
-            ) from error
+        if problem := next(filter(None, map(path_problem, report.files)), None):
+            raise InputError(f"The files of debate {report.id} were not written: {problem}. Copy them from the report.")
+        places = (folder / name for name in chain(["", report.id], (f"{report.id}-{n}" for n in count(2))))
+        free = next(
+            place
+            for place in places
+            if all(_is_free(folder, place / name, text) for name, text in report.files.items())
+        )
+        _write(free, report.files)
+        tell(f"Wrote {', '.join(report.files)} under {free}")
 
-    def _status(self, report: Report) -> Exit:
+    def status(self, report: Report) -> Exit:
+        if report.status == "waiting":
+            return Exit.WAITING
         if report.verdict is None:
             return Exit.NO_VERDICT
         if self.fail_on and report.fails_on(cast(Severity, self.fail_on)):
@@ -100,6 +113,25 @@ class Output:
             tell(f"--fail-on cannot pass: {', '.join(report.unheard)} went unheard.")
             return Exit.NO_VERDICT
         return Exit.DECIDED
+
+
+def _is_free(folder: Path, path: Path, text: str) -> bool:
+    between = [step for step in path.parents if step != folder and step.is_relative_to(folder)]
+    if path.is_symlink() or any(step.is_symlink() or step.is_file() for step in between):
+        return False
+    return not path.exists() or (path.is_file() and path.read_bytes() == text.encode())
+
+
+def _write(folder: Path, files: Mapping[str, str]) -> None:
+    try:
+        for name, text in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(text.encode())
+    except OSError as error:
+        raise InputError(
+            f"--out {folder} cannot be written: {error.strerror}. The debate is stored, so try "
+            "`debate resume last --out DIR`."
+        ) from error
 
 
 def _render(markdown: str) -> None:

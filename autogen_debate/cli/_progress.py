@@ -11,7 +11,7 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.text import Text
 
-from ..record._events import Absence, Call, Closing, Event, Note, RunStarted, StepStarted, Turn
+from ..record._events import Absence, Call, Closing, Event, Guard, Note, RunStarted, StepStarted, Turn
 from ..record._text import one_line, printable
 from ..record._transcript import Transcript
 from ..teams._setup import Panel
@@ -81,7 +81,7 @@ class Progress:
                 self.line(textwrap.indent(event.text, "  "))
             case Absence():
                 self.line(transcript.say("absent", name=transcript.name(event.speaker), cause=event.message), "red")
-            case Closing(reason=text) | Note(text=text):
+            case Closing(reason=text) | Note(text=text) | Guard(text=text):
                 self.line(text, "yellow")
 
     def _head(self, event: StepStarted | Turn) -> None:

@@ -3,61 +3,124 @@
 import asyncio
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from .._errors import DebateError, StoreError
+from .._errors import InputError, StoreError
 from ..formats._scenario import Scenario
+from ..record._report import Report
 from ..record._transcript import Transcript
 from ..store._store import AlreadyRunning, Store
+from ..teams._stability import stability_markdown, stability_of
 from ..teams._team import DebateTeam
-from . import _scenarios
+from . import _asking, _scenarios
 from ._exit import Exit
 from ._output import Output, tell
 from ._progress import progress_for
 
+# Of several debates, the status that a CI step most needs to hear about.
+_GRAVEST_FIRST = (Exit.FAIL_ON_MET, Exit.NO_VERDICT, Exit.WAITING, Exit.DECIDED)
 
-def resume(debate_id: str, output: Output, models: Sequence[str], **fields: Any) -> Exit:
+
+class Session:
+    """One team, its progress display, and the person at the terminal."""
+
+    def __init__(self, scenario: Scenario, store: Store, **keywords: Any) -> None:
+        if not sys.stderr.isatty():
+            os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+        self.progress = progress = progress_for(lambda: self.team._transcript)
+        self.team: DebateTeam = DebateTeam(
+            scenario, store=store, on_event=progress.on_event, on_text=progress.on_text, **keywords
+        )
+        self.interrupted = self.store_failed = False
+
+    def play(self, runner: asyncio.Runner) -> Report | None:
+        """Run until the debate ends or nobody answers its gate. None if Ctrl-C came before it began."""
+        try:
+            while True:
+                with self.progress:
+                    runner.run(self.team.run())
+                if not self._answered(runner):
+                    break
+        except KeyboardInterrupt:
+            self.interrupted = True
+        except StoreError as error:
+            if isinstance(error, AlreadyRunning) or not self.progress.started:
+                raise
+            self.store_failed = True
+            tell(f"Error: {error}")
+        return self.team.report() if self.progress.started else None
+
+    def conclude(self, report: Report | None, output: Output) -> Exit:
+        status = output.deliver(report) if report else Exit.CTRL_C
+        if report:
+            self.advise(report)
+        return Exit.CTRL_C if self.interrupted else status
+
+    def advise(self, report: Report) -> None:
+        if report.gate:
+            tell(_asking.how_to_answer(report))
+        elif self.team._transcript and not self.team._transcript.finished:
+            reassurance = "The turns that were stored are safe." if self.store_failed else "Nothing is lost."
+            tell(f"{reassurance} Carry on with: debate resume {report.id}")
+
+    def _answered(self, runner: asyncio.Runner) -> bool:
+        report = self.team.report()
+        while report.gate and _asking.can_ask():
+            try:
+                if (answer := _asking.ask(report, report.gate)) is None:
+                    break
+                runner.run(self.team.answer(**answer))
+            except InputError as error:
+                tell(str(error))
+            else:
+                return True
+        return False
+
+
+def start(scenario: Scenario, output: Output, revise: str | None, follow_up: str | None, times: int) -> Exit:
+    store = Store()
+    session = Session(
+        scenario, store, revises=revise and store.state(revise), follows=follow_up and store.state(follow_up)
+    )
+    session.team._panel.header("")
+    output.prepare([scenario.proposal, *scenario.files])
+    session.progress.announce(session.team._panel)
+    with asyncio.Runner() as runner:
+        if times == 1:
+            return session.conclude(session.play(runner), output)
+        return _repeat(session, runner, output, times)
+
+
+def _repeat(session: Session, runner: asyncio.Runner, output: Output, times: int) -> Exit:
+    reports: list[Report] = []
+    while len(reports) < times and not (session.interrupted or session.store_failed):
+        runner.run(session.team.reset())
+        session.progress.started = False
+        if report := session.play(runner):
+            reports.append(report)
+            session.advise(report)
+    if reports:
+        stability = stability_of(reports)
+        data = {"stability": stability.model_dump(), "debates": [report.model_dump(mode="json") for report in reports]}
+        output.publish(stability_markdown(stability, reports), data)
+    for report in reports:
+        output.save_files(report)
+    return Exit.CTRL_C if session.interrupted else min(map(output.status, reports), key=_GRAVEST_FIRST.index)
+
+
+def resume(debate_id: str, answer: _asking.Answer | None, output: Output, models: Sequence[str], **fields: Any) -> Exit:
     store = Store()
     state = store.state(debate_id)
     transcript = Transcript.load(state["transcript"])
-    if transcript.finished:
-        output.prepare()
+    output.prepare()
+    if transcript.finished and answer is None:
         tell(f"Debate {transcript.header.id} is already decided.")
         return output.deliver(store.report(transcript.header.id))
-    return debate(_scenarios.resumed(transcript.runs[-1].scenario, models, **fields), output, state)
-
-
-def debate(scenario: Scenario, output: Output, state: Mapping[str, Any] | None = None) -> Exit:
-    if not sys.stderr.isatty():
-        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    progress = progress_for(lambda: team._transcript)
-    team: DebateTeam = DebateTeam(scenario, store=Store(), on_event=progress.on_event, on_text=progress.on_text)
-    if state is None:
-        team._panel.header("")
-    output.prepare([scenario.proposal, *scenario.files])
-    progress.announce(team._panel)
-
-    async def play() -> None:
-        if state:
-            await team.load_state(state)
-        await team.run()
-
-    interrupted, reassurance = False, "Nothing is lost."
-    try:
-        with progress:
-            asyncio.run(play())
-    except KeyboardInterrupt:
-        interrupted = True
-    except DebateError as error:
-        if isinstance(error, AlreadyRunning) or not (isinstance(error, StoreError) and progress.started):
-            raise
-        tell(f"Error: {error}")
-        reassurance = "The turns that were stored are safe."
-    if not progress.started:
-        return Exit.CTRL_C
-    report = team.report()
-    status = output.deliver(report)
-    if team._transcript and not team._transcript.finished:
-        tell(f"{reassurance} Carry on with: debate resume {report.id}")
-    return Exit.CTRL_C if interrupted else status
+    session = Session(_scenarios.resumed(transcript.runs[-1].scenario, models, **fields), store)
+    with asyncio.Runner() as runner:
+        runner.run(session.team.load_state(state))
+        if answer:
+            runner.run(session.team.answer(**answer))
+        session.progress.announce(session.team._panel)
+        return session.conclude(session.play(runner), output)

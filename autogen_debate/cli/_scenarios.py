@@ -8,6 +8,7 @@ from typing import Any
 from .._errors import InputError, ScenarioError
 from ..evidence._reading import Reader
 from ..formats import _loading
+from ..formats._parts import CLERK
 from ..formats._scenario import Scenario
 from ..models._named import parse_spec
 from ..models._providers import ModelSpec
@@ -24,41 +25,47 @@ def inputs(question: str, proposal: str | None, files: Sequence[str]) -> dict[st
     if "" in (proposal, *files):
         raise InputError("A path is empty. Give a file's name, or - for standard input.")
 
-    def source(name: str) -> Path | Document:
-        return _stdin() if name == STDIN else Path(name)
+    def source(name: str, allow_empty: bool = False) -> Path | Document:
+        return read_stdin(allow_empty) if name == STDIN else Path(name)
 
     return {
-        "question": (_stdin().text if question == STDIN else question) or None,
-        "proposal": proposal and source(proposal),
+        "question": (read_stdin().text if question == STDIN else question) or None,
+        "proposal": proposal and source(proposal, allow_empty=True),  # The format says what an empty one means.
         "files": list(map(source, files)) or None,
     }
 
 
-def _stdin() -> Document:
+def read_stdin(allow_empty: bool = False) -> Document:
     if sys.stdin is None:
         raise InputError("Standard input is closed. Give a file's name.")
     if sys.stdin.isatty():
         tell("Reading standard input. End it with Ctrl-D (on Windows, Ctrl-Z).")
-    reader = Reader()
+    reader = Reader(allow_empty=allow_empty)
     document = reader.stream(sys.stdin.buffer, "stdin")
     for cause in reader.skipped:
         tell(f"Not read: {cause}")
     return document
 
 
-def new(format: str | None, path: Path | None, trust: bool, models: Sequence[str], **fields: Any) -> Scenario:
+def new(
+    format: str | None, path: Path | None, trust: bool, models: Sequence[str], people: Sequence[str], **fields: Any
+) -> Scenario:
     given = {key: _storable(value) for key, value in fields.items() if value is not None}
     if path:
         scenario = _loading.from_file(path, extends=format, trust=trust, **given)
     else:
         scenario = _loading.from_format(format or _loading.DEFAULT_FORMAT, **given)
+    for seat in people:
+        if seat not in scenario.roles:
+            raise ScenarioError(f"--person: {seat!r} is no role. Use one of: {', '.join(scenario.roles)}.")
+        scenario.roles[seat].person = True
     return _seated(scenario, models)
 
 
 def resumed(settings: dict[str, Any], models: Sequence[str], **fields: Any) -> Scenario:
     given = {key: value for key, value in fields.items() if value is not None}
     scenario = _seated(_loading.changed(Scenario.model_validate(settings), **given), models)
-    if unseated := [seat for seat, role in scenario.roles.items() if not (role.model or scenario.model)]:
+    if unseated := [seat for seat, role in scenario.roles.items() if not (role.model or role.person)]:
         raise InputError(
             f"A program ran this debate with its own client or agent for {', '.join(unseated)}. Name a model with "
             "--model, or resume it from that program."
@@ -76,15 +83,21 @@ def _storable(value: Any) -> Any:
 def _seated(scenario: Scenario, flags: Sequence[str]) -> Scenario:
     """Applies each --model, in any order: all seats first, then groups, then roles."""
     chosen = dict(map(_parsed, flags))
+    if spec := chosen.pop(CLERK, None) or (scenario.clerk and chosen.get("")):
+        scenario.clerk = _in_place_of(scenario.clerk, spec)
     if unknown := [name for name in chosen if name and not scenario.members(name)]:
         raise ScenarioError(f"--model: {unknown[0]!r} is no role or group. Use: {scenario.known_names()}.")
     for seat, role in scenario.roles.items():
         if spec := chosen.get(seat) or chosen.get(role.group or "") or chosen.get(""):
-            before = role.model or scenario.model
-            # Another model of the same provider is on the same server: the documents go nowhere new.
-            kept = before.model_dump(include={"base_url", "region", "send_key"}) if before else {}
-            role.model = spec.model_copy(update=kept if before and before.provider == spec.provider else {})
+            role.model = _in_place_of(role.model or scenario.model, spec)
     return scenario
+
+
+def _in_place_of(before: ModelSpec | None, spec: ModelSpec) -> ModelSpec:
+    """Another model of the same provider is on the same server: the documents go nowhere new."""
+    if before is None or before.provider != spec.provider:
+        return spec
+    return spec.model_copy(update=before.model_dump(include={"base_url", "region", "send_key"}))
 
 
 def _parsed(flag: str) -> tuple[str, ModelSpec]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ..record._moves import Span
+from ._diffs import diff_lines
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _TERM = re.compile(rf"([{_CJK}]+)|[^\W{_CJK}]+")
@@ -47,6 +48,11 @@ def _end(text: str, start: int, length: int) -> int:
 
 def sentences(text: str) -> list[str]:
     """The statements of `text` that are worth quoting, each on one line."""
-    paragraphs = re.split(r"\n\s*\n", _HEADING.sub("", text))
-    found = (" ".join(part.split()) for paragraph in paragraphs for part in _SENTENCE_END.split(paragraph))
+    added = [" ".join(line.text.split()) for line in diff_lines(text).values() if line.mark == "+"]
+    found = added or split_sentences(_HEADING.sub("", text))
     return list(dict.fromkeys(sentence for sentence in found if len(terms(sentence)) >= 4 and len(sentence) <= 400))
+
+
+def split_sentences(text: str) -> list[str]:
+    parts = (part for paragraph in re.split(r"\n\s*\n", text) for part in _SENTENCE_END.split(paragraph))
+    return [" ".join(part.split()) for part in parts if part.strip()]

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from ..record._events import Document
 from ..record._moves import Location
+from ._diffs import diff_lines
 
 FILE_HEADING = re.compile(r"^==> (.+) <==$", re.MULTILINE)
 # With no bound, words picked from all over a long text would pass for a quote.
@@ -25,7 +26,12 @@ def _fold(text: str) -> str:
 @lru_cache(maxsize=8)
 def _readings(text: str) -> list[list[str]]:
     """The folded lines as they are, and without the marks that start each line of a diff, comment or quotation."""
-    return [list(map(_fold, version.split("\n"))) for version in (text, _LINE_MARKS.sub("", text))]
+    readings = [list(map(_fold, version.split("\n"))) for version in (text, _LINE_MARKS.sub("", text))]
+    if lines := diff_lines(text):  # A changed line is in a diff twice, and a finding is about the new one.
+        readings.insert(
+            0, ["" if n in lines and lines[n].mark == "-" else line for n, line in enumerate(readings[1], 1)]
+        )
+    return readings
 
 
 def locate(quote: str, sources: Iterable[Document]) -> Location | None:
@@ -62,6 +68,8 @@ def _follow(parts: list[str], text: str, position: int) -> bool:
 
 
 def _location(source: Document, line: int) -> Location:
+    if changed := diff_lines(source.text).get(line):
+        return Location(source=changed.path, line=changed.number)
     if source.joined:
         for above, text in enumerate(reversed(source.text.split("\n")[:line])):
             if heading := FILE_HEADING.match(text):

@@ -52,6 +52,7 @@ class Reader:
     """Reads documents, and remembers what it had to leave out."""
 
     skipped: list[str] = field(default_factory=list)
+    allow_empty: bool = False
 
     def stream(self, stream: BinaryIO, name: str) -> Document:
         return self._document(_limited(stream, name, MAX_FILE_BYTES), name)
@@ -107,7 +108,7 @@ class Reader:
             text = docx_text(data, name)
         else:
             text = decode(data, name)
-        if not text.strip():
+        if not text.strip() and not self.allow_empty:
             raise InputError(f"{name} is empty. Give a file with some text in it.")
         if len(text) > MAX_CHARACTERS:
             raise InputError(f"{name} has more than {MAX_CHARACTERS:,} characters. Give the part that matters.")

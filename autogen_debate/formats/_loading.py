@@ -15,7 +15,8 @@ from pydantic_core import ErrorDetails
 from .._errors import InputError, ScenarioError
 from ..evidence._reading import expanded
 from ..models._providers import ModelSpec, Price, checked_url, is_loopback, providers
-from ._scenario import Lighter, Phase, Role, Scenario
+from ._parts import Asked, Guards, Phase, Role
+from ._scenario import Lighter, Scenario
 from ._yaml import read_yaml
 
 DEFAULT_FORMAT = "review"
@@ -25,6 +26,7 @@ _BUILT_IN = files(__package__) / "builtin"
 _FILE_NAME = re.compile(r"[^\n]{0,200}\.[A-Za-z][A-Za-z0-9]{0,7}|[^\s]{1,200}/")
 _PARTS: dict[str, type[BaseModel]] = {
     "roles": Role, "phases": Phase, "model": ModelSpec, "fallback": ModelSpec, "prices": Price, "on_embedded": Lighter,
+    "guards": Guards, "fields": Asked, "clerk": ModelSpec,
 }  # fmt: skip
 
 Data = dict[str, Any]
@@ -89,7 +91,9 @@ def _layers(path: Path) -> Layers:
 def _file_data(layers: Layers, extends: str | None) -> Data:
     path, root = layers[-1]
     base = extends or root.get("extends")
-    stands_alone = not base and isinstance(root.get("phases"), list) and "decisions" in root
+    stands_alone = (
+        not base and isinstance(phases := root.get("phases"), list) and ("decisions" in root or _votes(phases))
+    )
     try:
         data = {} if stands_alone else _format_data(str(base or DEFAULT_FORMAT))
     except ScenarioError as error:
@@ -97,6 +101,10 @@ def _file_data(layers: Layers, extends: str | None) -> Data:
     for _, layer in reversed(layers):
         data = _merged(data, {key: value for key, value in layer.items() if key != "extends"})
     return data
+
+
+def _votes(phases: list[Any]) -> bool:
+    return any(isinstance(phase, Mapping) and phase.get("kind") == "vote" for phase in phases)
 
 
 def _beside(folder: Path, name: str) -> Path:
@@ -133,7 +141,7 @@ def _check_documents(scenario: Scenario, key: str, layers: Layers, trust: bool) 
 
 
 def _merged(base: Data, layer: Mapping[str, Any]) -> Data:
-    """Roles, prompts, prices and named phases merge by key, and null removes one. Anything else is replaced."""
+    """Roles, prompts, prices, guards and named phases merge by key, and null removes one. Anything else is replaced."""
     merged = dict(base)
     for key, value in layer.items():
         if key == "phases" and isinstance(value, Mapping):
@@ -141,8 +149,8 @@ def _merged(base: Data, layer: Mapping[str, Any]) -> Data:
                 continue  # They stay as they are, for validation to explain.
             merged[key] = [{"name": name, **_plain(phase)} if isinstance(phase, Mapping) else phase
                            for name, phase in _by_key(named, value).items()]  # fmt: skip
-        elif key in ("roles", "prompts", "prices") and isinstance(value, Mapping):
-            merged[key] = _by_key(base.get(key, {}), value)
+        elif key in ("roles", "prompts", "prices", "guards") and isinstance(value, Mapping):
+            merged[key] = _by_key(_plain(base.get(key, {})), value)
         elif value is not None or key not in Scenario.model_fields:
             merged[key] = value
     if isinstance(lighter := base.get("on_embedded"), Mapping) and "on_embedded" not in layer:
@@ -177,6 +185,8 @@ def _addresses(scenario: Scenario) -> Iterator[tuple[str, str, str]]:
     """Each base URL that a file sets: its key, the URL, and the provider that it is for, if only one."""
     if scenario.base_url:
         yield "base_url", scenario.base_url, ""
+    if scenario.clerk and scenario.clerk.base_url and not scenario.clerk.embedded:
+        yield "clerk.base_url", scenario.clerk.base_url, scenario.clerk.provider
     holders: dict[str, Role | Scenario] = {"": scenario, **{f"roles.{k}.": role for k, role in scenario.roles.items()}}
     for prefix, holder in holders.items():
         for key, spec in [("model", holder.model), *(("fallback", spec) for spec in holder.fallback)]:
@@ -233,7 +243,7 @@ def _explain(error: ErrorDetails, place: list[str]) -> str:
         owner = next((_PARTS[part] for part in reversed(place[:-1]) if part in _PARTS), Scenario)
         if re.search(r"(?i)key$|secret|password", place[-1]):
             return f"{key}: a scenario holds no key. Set the provider's variable in the environment."
-        known = [name for name in owner.model_fields if name != "keyless_urls"]
+        known = [name for name in owner.model_fields if name not in ("keyless_urls", "parent")]
         close = difflib.get_close_matches(place[-1].lower(), [*known, *(["extends"] if owner is Scenario else [])], 1)
         hint = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}."
         return f"{key}: unknown key. {hint}"

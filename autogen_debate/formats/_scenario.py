@@ -1,75 +1,16 @@
 """The scenario model. A built-in format is a scenario with no question."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, model_validator
 
 from ..models._providers import BaseUrl, ModelSpec, Price, Strict
-from ..record._events import Document
+from ..record._events import Document, Parent
 from ..record._moves import Kind
-from ..record._wording import base_language
-from ._prompts import check_template, default_prompts
-
-CLERK = "clerk"
-"""The seat behind the scenes, whose model picks speakers."""
-RESERVED_NAMES = ("user", "all", "author", "debate", CLERK)
-
-Stage = Literal["opening", "argument", "closing"]
-STAGES: tuple[Stage, ...] = ("opening", "argument", "closing")
-
-
-def _listed(value: object) -> object:
-    return [] if value is None else [value] if isinstance(value, str | Path | Document) else value
-
-
-def _seat_name(name: str) -> str:
-    if not (name.isascii() and name.isidentifier()) or name in RESERVED_NAMES:
-        raise ValueError(
-            f"{name!r} cannot be an id: use ASCII letters, digits and _, and none of {', '.join(RESERVED_NAMES)}. "
-            "Put the name that people see in display_name"
-        )
-    return name
-
-
-Texts = Annotated[list[str], BeforeValidator(_listed)]
-Models = Annotated[list[ModelSpec], BeforeValidator(_listed)]
-SeatName = Annotated[str, AfterValidator(_seat_name)]
-Template = Annotated[str, AfterValidator(check_template)]
-
-
-class Sampling(Strict):
-    temperature: float | None = Field(default=None, ge=0, le=2)
-    top_p: float | None = Field(default=None, gt=0, le=1)
-    max_tokens: PositiveInt | None = None
-    max_words: PositiveInt | None = None
-
-
-class Role(Sampling):
-    """One seat on the panel."""
-
-    display_name: str | dict[str, str] | None = None
-    group: SeatName | None = None
-    profile: str = ""
-    goal: str = ""
-    focus: str = ""
-    do_not: Texts = []
-    output: str = ""
-    model: ModelSpec | None = None
-    fallback: Models = []
-
-
-class Phase(Sampling):
-    """Who speaks, and what kind of turn they take. The phases of the `argument` stage repeat each round."""
-
-    name: str
-    kind: Kind
-    speakers: Texts = Field(min_length=1)
-    stage: Stage = "argument"
-    parallel: bool = True
-    turns: PositiveInt | None = None
-    visible_to: Texts = ["all"]
-    instruction: Template = ""
+from . import _coherence
+from ._parts import Guards, Models, Phase, Role, SeatName, Stage, Template, Texts, listed, translated
 
 
 class Lighter(Strict):
@@ -88,22 +29,29 @@ class Scenario(Strict):
     goal: str = ""
     constraints: Texts = []
     focus: Texts = []
+    pinned: Texts = []
     language: str | None = Field(default=None, pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$")
     proposal: str | Path | Document | None = None
-    files: Annotated[list[Path | Document], BeforeValidator(_listed)] = []
+    files: Annotated[list[Path | Document], BeforeValidator(listed)] = []
+    parent: Parent | None = None
 
     roles: dict[SeatName, Role] = Field(min_length=1)
     phases: list[Phase] = Field(min_length=1)
-    decisions: dict[str, str] = Field(min_length=1)
+    decisions: dict[str, str] = {}
+    on_empty: str | None = None
     prompts: dict[str, Template] = {}
     selector: Literal["phase", "round_robin", "model"] = "phase"
-    close_when: Annotated[list[Literal["consensus", "repetition"]], BeforeValidator(_listed)] = []
+    close_when: Annotated[list[Literal["consensus", "repetition"]], BeforeValidator(listed)] = []
+    guards: Guards = Guards()
+    gates: Texts = []
+    checklist: Texts = []
     rounds: int = Field(default=2, ge=0)
     max_objections: PositiveInt = 5
     max_steps: PositiveInt = 200
     on_embedded: Lighter = Lighter()
 
     model: ModelSpec | None = None
+    clerk: ModelSpec | None = None
     fallback: Models = []
     base_url: BaseUrl | None = None
     keyless_urls: list[str] = []
@@ -121,12 +69,14 @@ class Scenario(Strict):
         """The seats that a role's or a group's name stands for."""
         return [seat for seat, role in self.roles.items() if name in (seat, role.group)]
 
+    def seats_of(self, names: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(seat for name in names for seat in self.members(name)))
+
     def speakers(self, phase: Phase) -> list[str]:
-        return list(dict.fromkeys(seat for name in phase.speakers for seat in self.members(name)))
+        return self.seats_of(phase.speakers)
 
     def seats_that(self, *kinds: Kind) -> list[str]:
-        phases = (phase for phase in self.phases if phase.kind in kinds)
-        return list(dict.fromkeys(seat for phase in phases for seat in self.speakers(phase)))
+        return self.seats_of(name for phase in self.phases if phase.kind in kinds for name in phase.speakers)
 
     def phase(self, name: str) -> Phase:
         return next(phase for phase in self.phases if phase.name == name)
@@ -135,13 +85,16 @@ class Scenario(Strict):
         return [phase for phase in self.phases if phase.stage == stage]
 
     def can_see(self, seat: str, phase: Phase, author: str) -> bool:
-        return seat == author or any(name == "all" or seat in self.members(name) for name in phase.visible_to)
+        topics = self.roles[seat].subscribes
+        subscribed = topics is None or phase.name in topics or phase.kind in topics
+        invited = any(name == "all" or seat in self.members(name) for name in phase.visible_to)
+        return seat == author or (subscribed and invited)
+
+    def is_public(self, phase: Phase) -> bool:
+        return all(self.can_see(seat, phase, "") for seat in self.roles)
 
     def display_name(self, seat: str, language: str) -> str:
-        names = self.roles[seat].display_name
-        if isinstance(names, dict):
-            return names.get(base_language(language)) or names.get("en") or seat
-        return names or seat
+        return translated(self.roles[seat].display_name, language, seat)
 
     def known_names(self) -> str:
         groups = (role.group for role in self.roles.values() if role.group)
@@ -153,44 +106,5 @@ class Scenario(Strict):
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
-        for index, phase in enumerate(self.phases):
-            self._check_phase(phase, self.phases[:index])
-        for seat, role in self.roles.items():
-            if role.group in self.roles:
-                raise ValueError(f"roles.{seat}.group: {role.group!r} is a role's id too. Rename one of them")
-            if not any(seat in self.speakers(phase) for phase in self.phases):
-                raise ValueError(
-                    f"roles.{seat}: it never speaks. Add it to a phase's speakers, or give it the group of one, "
-                    f"from: {self.known_names()}"
-                )
-        if not self.seats_that("rule"):
-            raise ValueError("phases: nobody decides. Add a phase of kind rule")
-        if self.rounds == 0 and any(phase.kind == "challenge" for phase in self.stage("argument")):
-            raise ValueError("rounds: with 0, no challenger would be heard. Use 1 or more")
-        if unknown := self.prompts.keys() - default_prompts().keys():
-            raise ValueError(f"prompts.{min(unknown)}: unknown prompt. Use one of: {', '.join(default_prompts())}")
+        _coherence.check(self)
         return self
-
-    def _check_phase(self, phase: Phase, earlier: list[Phase]) -> None:
-        where = f"phases.{phase.name}"
-        audience = [name for name in phase.visible_to if name not in ("all", "author")]
-        for key, names in (("speakers", phase.speakers), ("visible_to", audience)):
-            if unknown := [name for name in names if not self.members(name)]:
-                raise ValueError(f"{where}.{key}: {unknown[0]!r} is no role or group. Use: {self.known_names()}")
-        if any(other.name == phase.name for other in earlier):
-            raise ValueError(f"{where}: two phases have this name. Rename one")
-        if earlier and STAGES.index(phase.stage) < STAGES.index(earlier[-1].stage):
-            raise ValueError(f"{where}.stage: {phase.stage} cannot follow {earlier[-1].stage}. Reorder the phases")
-        if phase.kind in ("propose", "answer", "rule") and len(self.speakers(phase)) > 1:
-            raise ValueError(f"{where}.speakers: a phase of kind {phase.kind} has one speaker. Name a single role")
-        if phase.turns and phase.kind != "speak":
-            raise ValueError(f"{where}.turns: only a phase of kind speak has a number of turns. Remove it")
-        # Hiding these from the seats that must act on them would lose an objection or its answer.
-        readers: dict[Kind, tuple[Kind, ...]] = {
-            "propose": ("challenge", "answer", "rule"),
-            "challenge": ("answer", "rule"),
-            "answer": ("challenge", "rule"),
-        }
-        for seat in self.seats_that(*readers.get(phase.kind, ())):
-            if not all(self.can_see(seat, phase, author) for author in self.speakers(phase)):
-                raise ValueError(f"{where}.visible_to: {seat} must see these turns to do its job. Add it")

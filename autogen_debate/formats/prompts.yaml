@@ -21,6 +21,43 @@ speak: |
   - text: what you have to say, in at most {{ words or 200 }} words
   - missing_information: facts that you needed and were not given
 
+# A turn of kind speak that has fields of its own. Code lists them.
+fill: |
+  Reply in JSON, with {{ "at most %d words" % words if words else "one or two short sentences" }} for each text:
+  - missing_information: facts that you needed and were not given
+
+position: |
+  Answer the question. Reply in JSON:
+  - text: your reasons, in at most {{ words or 150 }} words
+  - answer: your answer alone, as short as it can be
+  - missing_information: facts that you needed and were not given
+
+vote: |
+  Vote for the best answer, by its reasons alone. Reply in JSON:
+  - reason: how the answers compare, in at most {{ words or 80 }} words
+  - choice: one of {{ ids | join(", ") }}
+
+rank: |
+  Rank the answers, by their reasons alone. Reply in JSON:
+  - reason: how the answers compare, in at most {{ words or 80 }} words
+  - ranking: all of {{ ids | join(", ") }}, best first
+
+score: |
+  Decide which side argued better. Reply in JSON:
+  - reason: how the sides compare, in at most {{ words or 120 }} words
+  - scores: for {{ ids | join(", ") }}, from 1 to 10
+  - choice: the winner
+
+plan: |
+  Split the work into as few files as will do. Reply in JSON:
+  - files: for each, its relative path, and its purpose with the names that it defines
+  - missing_information: facts that you needed and were not given
+
+write: |
+  Write the file {{ path }}. Reply in JSON:
+  - content: the whole text of the file
+  - missing_information: facts that you needed and were not given
+
 propose: |
   Write a concrete proposal that answers the question. Reply in JSON:
   - text: the proposal, with its steps and its reasons, in at most {{ words or 400 }} words
@@ -44,7 +81,7 @@ challenge: |
   - missing_information: facts that you needed and were not given
   - satisfied: true if you have no objection left
   {% if allowance %}
-  Raise the worst real flaws, {{ allowance }} at most. {{ role.focus }}
+  Raise the worst real flaws, {{ "%d at least and " % least if least else "" }}{{ allowance }} at most. {{ role.focus }}
   {% else %}
   You have used all your objections, so leave that list empty.
   {% endif %}
@@ -52,9 +89,14 @@ challenge: |
 answer: |
   Answer each objection. Reply in JSON, with {{ "at most %d words" % words if words else "one short sentence" }} for each reason:
   - answers: for {{ ids | join(", ") }},
+  {% if edits %}
     - reason: what you will change, or why you will not
     - stance: fixed (you change the proposal), disputed (the objection is wrong) or accepted (you take the risk)
     - edit: if fixed, a passage to find in the proposal, word for word, and the new text to replace it with (an empty find adds text at the end); else null
+  {% else %}
+    - reason: why the objection is right or wrong
+    - stance: disputed (it is wrong) or accepted (it is right)
+  {% endif %}
   - missing_information: facts that you needed and were not given
 
 rule: |
@@ -80,16 +122,36 @@ rule: |
   - decision: {% for value, meaning in decisions.items() %}{{ value }} ({{ meaning }}){{ ", " if not loop.last }}{% endfor %}
   {% endif %}
 
+# The clerk's jobs.
 pick: |
   Choose who should speak next: {{ ids | join(", ") }}. Reply in JSON with your reason, then the speaker.
 
+evaluate: |
+  How well have the objections been answered? Reply in JSON with your reason, then a score from 1 (not at all) to 10 (fully).
+
+summarise: |
+  Merge the summary so far and the talk into a new summary. Keep who holds what, and add nothing. Reply in JSON with two lists of short sentences: agreed and disputed.
+
+relevance: |
+  Does the conclusion answer the question? Reply in JSON with your reason, then on_topic: true or false.
+
+screen: |
+  Does the turn keep the rule? Reply in JSON with your reason, then keeps_rule: true or false.
+
+compare: |
+  Which of the new points make the same argument as an earlier point, in whatever words? Reply in JSON with repeated: true or false for each of {{ ids | join(", ") }}.
+
 # A small model takes one objection a call, and follows a short question better than a list of keys.
 small_answer: |
-  How will you deal with this objection? Reply in JSON: your reason, your stance (fixed, disputed or accepted), and the new sentence that replaces the quoted one.
+  {% if edits %}
+  How will you deal with this objection? Reply in JSON: your reason, your stance (agree or disagree), and the new sentence that replaces the quoted one.
+  {% else %}
+  Is the objection right? Reply in JSON: your reason, and your stance (agree or disagree).
+  {% endif %}
 
 small_rule: |
   {% if ids %}
-  Is the objection valid? Reply in JSON: reason, ruling: upheld (the objection is valid) or dismissed (it is not), severity, and a check that the fix works.
+  Is what the reviewer says about the proposal true? Reply in JSON: reason, ruling (valid or invalid), and a test for the suggested change.
   {% else %}
   Decide. Reply in JSON: key_decisions, assumptions, risks, reason, and decision: {% for value, meaning in decisions.items() %}{{ value }} ({{ meaning }}){{ ", " if not loop.last }}{% endfor %}
   {% endif %}

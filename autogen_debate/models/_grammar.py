@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from ._schemas import CHOICES, ITEMS, LEAD_IN, OPENINGS, SENTENCES, Schema
+from ._schemas import CHOICES, ITEMS, LEAD_IN, OPENINGS, PATTERN, SENTENCES, Schema
 
 # Far above any sentence's length: it only ends a model that never would.
 LONGEST_SENTENCE = 320
 
-_SENTENCE = rf"([^\x00-\x1f.。]|\.[0-9_]){{8,{LONGEST_SENTENCE}}}[.。]"
+# A full stop ends the sentence, unless it stands in a number or in `code`.
+_SENTENCE = rf"([^\x00-\x1f.。]|[0-9]\.[0-9]|`[a-zA-Z_.]{{1,30}}){{8,{LONGEST_SENTENCE}}}[.。]"
 _COMPACT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 
 
@@ -25,6 +26,8 @@ def _tightened(node: Any) -> Any:
     tight = {key: _tightened(value) for key, value in node.items() if not key.startswith("x-")}
     if ITEMS in node:
         tight |= {"prefixItems": _tightened(node[ITEMS]), "items": False, "maxItems": len(node[ITEMS])}
+    if PATTERN in node:
+        tight["pattern"] = node[PATTERN]
     if SENTENCES in node:
         openings = "|".join([node[LEAD_IN]] if LEAD_IN in node else node.get(OPENINGS, []))
         first = f"({openings}) " if openings else r"[^\x00-\x20a-z]"

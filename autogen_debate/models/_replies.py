@@ -10,7 +10,7 @@ import json_repair
 
 from ..record._text import encodable
 from ._failures import ModelFailure
-from ._schemas import LEAD_IN, MAY_BE_EMPTY, OPTIONAL, Schema
+from ._schemas import LEAD_IN, MAY_BE_EMPTY, MEANS, OPTIONAL, Schema
 
 MAX_DEPTH = 30
 MAX_PROBLEMS_NAMED = 8
@@ -112,11 +112,9 @@ def _conform(value: Any, schema: Schema, path: str, problems: list[str]) -> Any:
         empty = value in (None, {}, []) or (isinstance(value, str) and _plain(value) in ("", "null", "none"))
         return None if empty else _conform(value, schema["anyOf"][0], path, problems)
     if "enum" in schema:
-        if value in schema["enum"]:
-            return value
-        for choice in schema["enum"]:
+        for choice in [value] if value in schema["enum"] else schema["enum"]:
             if _plain(choice) == _plain(value):
-                return choice
+                return schema.get(MEANS, {}).get(choice, choice)
         problems.append(f"{name} must be one of: {', '.join(map(str, schema['enum']))}")
         return None
     match schema["type"], value:
@@ -124,8 +122,6 @@ def _conform(value: Any, schema: Schema, path: str, problems: list[str]) -> Any:
             return _conform_object(value, schema, path, problems)
         case "array", list():
             items = [item for item in value if item != ""]
-            if len(items) < schema.get("minItems", 0):
-                problems.append(f"{name} needs at least {schema['minItems']} items")
             return [_conform(item, schema["items"], f"{path}[{index}]", problems) for index, item in enumerate(items)]
         case "array", str() if schema["items"].get("type") == "string":
             return _conform([value], schema, path, problems)
@@ -133,6 +129,11 @@ def _conform(value: Any, schema: Schema, path: str, problems: list[str]) -> Any:
             if not str(value).strip() and not (schema.get(OPTIONAL) or schema.get(MAY_BE_EMPTY)):
                 problems.append(f"{name} is empty")
             return _without_lead_in(encodable(str(value)).strip(), schema.get(LEAD_IN))
+        case "integer", str() | int() | float() if re.fullmatch(r"\d{1,4}(\.\d+)?%?", _plain(value)):
+            number = round(float(_plain(value).rstrip("%")))
+            if not schema["minimum"] <= number <= schema["maximum"]:
+                problems.append(f"{name} must be from {schema['minimum']} to {schema['maximum']}")
+            return number
         case "boolean", _ if _plain(value) in ("true", "false"):
             return _plain(value) == "true"
     problems.append(f"{name} must be of type {schema['type']}")

@@ -15,6 +15,10 @@ LEAD_IN = "x-lead-in"
 """Words that start the embedded model off, and are taken off its text again."""
 ITEMS = "x-items"
 """A schema for each place in a list, for the embedded model."""
+PATTERN = "x-pattern"
+"""A regular expression that the embedded model's text must match."""
+MEANS = "x-means"
+"""What each value of an enum is read as."""
 MAY_BE_EMPTY = "x-may-be-empty"
 CHOICES = "x-choices"
 """The only texts that the embedded model may write here, such as the sentences that it can quote."""
@@ -33,8 +37,13 @@ def one_of(values: Iterable[str]) -> Schema:
     return {"type": "string", "enum": list(values)}
 
 
-def listed(item: Schema, most: int) -> Schema:
-    return {"type": "array", "items": item, "maxItems": most}
+def whole_number(least: int, most: int) -> Schema:
+    return {"type": "integer", "minimum": least, "maximum": most}
+
+
+def listed(item: Schema, most: int, least: int = 0) -> Schema:
+    """The bounds guide the model. A reply outside them is still read, or its objections would be lost."""
+    return {"type": "array", "items": item, "maxItems": most} | ({"minItems": least} if least else {})
 
 
 def optional(schema: Schema) -> Schema:
@@ -50,6 +59,6 @@ def for_server(schema: Any, *, bounds: bool = True) -> Any:
         return [for_server(item, bounds=bounds) for item in schema]
     if not isinstance(schema, dict):
         return schema
-    dropped = () if bounds else ("minItems", "maxItems")
+    dropped = () if bounds else ("minItems", "maxItems", "minimum", "maximum")
     kept = (key for key in schema if not key.startswith("x-") and key not in dropped)
     return {key: for_server(schema[key], bounds=bounds) for key in kept}

@@ -29,8 +29,18 @@ class Brief(BaseModel):
     goal: str = ""
     constraints: list[str] = []
     focus: list[str] = []
+    pinned: list[str] = []
     proposal: Document | None = None
     documents: list[Document] = []
+
+
+class Parent(BaseModel):
+    """The debate that this one carries on from."""
+
+    id: str
+    relation: Literal["revises", "follows"]
+    version: int
+    """The version of the proposal in this debate, from 1."""
 
 
 class Header(BaseModel):
@@ -43,6 +53,16 @@ class Header(BaseModel):
     names: dict[str, str]
     """Each seat's display name."""
     challengers: list[str]
+    contenders: list[str] = []
+    """The seats that take a position."""
+    titles: dict[str, str] = {}
+    """The heading of each field."""
+    reported: dict[str, str] = {}
+    """The phases whose turns the report shows, with their headings."""
+    proposal_file: str | None = None
+    foregone: str | None = None
+    """The decision, when the proposal is empty and the format says what that means."""
+    parent: Parent | None = None
 
 
 class BaseEvent(BaseModel):
@@ -64,6 +84,23 @@ class RunEnded(BaseEvent):
     by_condition: bool = False
 
 
+class Option(BaseModel):
+    text: str
+    reasons: str = ""
+    authors: list[str]
+
+
+class Poll(BaseModel):
+    """The terms of a vote, fixed when it is called."""
+
+    method: Literal["share", "ranked", "scored"]
+    share: float
+    quorum: int
+    orders: int
+    voters: list[str]
+    options: dict[str, Option]
+
+
 class StepStarted(BaseEvent):
     type: Literal["step_started"] = "step_started"
     step: int
@@ -72,6 +109,7 @@ class StepStarted(BaseEvent):
     kind: Kind
     speakers: list[str]
     instruction: str = ""
+    poll: Poll | None = None
 
 
 class StepEnded(BaseEvent):
@@ -113,6 +151,8 @@ class Turn(SeatEvent):
     text: str
     partial: bool = False
     """The seat has more sections or batches to go in this phase."""
+    novelty: float | None = None
+    """The share of the turn that repeats no earlier point."""
 
 
 class Absence(SeatEvent):
@@ -126,6 +166,64 @@ class Absence(SeatEvent):
 class Closing(BaseEvent):
     type: Literal["closing"] = "closing"
     reason: str
+    agreed: bool = False
+
+
+class Guard(BaseEvent):
+    """A guard stepped in. What is `flagged` has stayed in the debate, and is a warning in the report."""
+
+    type: Literal["guard"] = "guard"
+    step: int
+    guard: str
+    action: Literal["sent_back", "flagged", "noted"]
+    text: str
+    speaker: str | None = None
+    score: int | None = None
+
+
+class Summary(BaseEvent):
+    """Stands in for the public talk up to and including `round`."""
+
+    type: Literal["summary"] = "summary"
+    round: int
+    agreed: list[str]
+    disputed: list[str]
+
+
+class Execution(BaseEvent):
+    type: Literal["execution"] = "execution"
+    step: int
+    command: list[str]
+    exit_code: int
+    output: str
+
+
+class Gate(BaseEvent):
+    """The debate waits for a person: to steer it, or to take the turn of `seat`."""
+
+    type: Literal["gate"] = "gate"
+    trigger: str
+    key: str
+    """Names the occasion, so that it stops the debate only once."""
+    text: str
+    checklist: list[str] = []
+    seat: str | None = None
+    view: str = ""
+
+
+class Intervention(BaseEvent):
+    """A person's answer at a gate."""
+
+    type: Literal["intervention"] = "intervention"
+    by: str
+    trigger: str
+    action: Literal["approve", "reject", "steer", "speak"]
+    reason: str = ""
+    guidance: str = ""
+    until_round: int = 0
+    overrules: dict[str, Literal["upheld", "dismissed"]] = {}
+    decision: str | None = None
+    checklist: list[str] = []
 
 
 class Note(BaseEvent):
@@ -136,7 +234,8 @@ class Note(BaseEvent):
 
 
 Event = Annotated[
-    RunStarted | RunEnded | StepStarted | StepEnded | Call | Turn | Absence | Closing | Note,
+    RunStarted | RunEnded | StepStarted | StepEnded | Call | Turn | Absence | Closing | Note
+    | Guard | Summary | Execution | Gate | Intervention,
     Field(discriminator="type"),
-]
+]  # fmt: skip
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)

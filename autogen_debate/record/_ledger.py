@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from ._draft import Draft, find_passage
-from ._events import Turn
+from ._events import Intervention, Turn
 from ._moves import (
     Answer,
     Challenge,
     Decision,
+    Fields,
     FollowUp,
     Judgement,
     Proposal,
@@ -18,6 +19,7 @@ from ._moves import (
     Reply,
     Ruling,
     Severity,
+    Task,
     graver,
 )
 
@@ -30,6 +32,14 @@ class AnswerEntry(Reply):
     applied: bool = False
     """Whether code could make the edit."""
     follow_up: FollowUp | None = None
+    after_ruling: Ruling | None = None
+    """The ruling of an earlier round that this answers."""
+
+
+class Overruling(BaseModel):
+    by: str
+    ruling: Literal["upheld", "dismissed"]
+    reason: str
 
 
 class Objection(Raise):
@@ -41,7 +51,11 @@ class Objection(Raise):
     status: Literal["open", "frozen", "resolved", "upheld", "dismissed"] = "open"
     answers: list[AnswerEntry] = []
     ruling: Ruling | None = None
+    overruled: Overruling | None = None
+    """A person's ruling. It is final, and the judge's stays beside it."""
     offset: int = Field(default=0, exclude=True)
+    answerable: bool = Field(default=False, exclude=True)
+    """Upheld while the argument goes on, so the proposer may revise."""
 
     @property
     def stands(self) -> bool:
@@ -64,6 +78,9 @@ class Ledger:
         self.objections: dict[str, Objection] = {}
         self.satisfied: set[str] = set()
         self.decision: Decision | None = None
+        self.fields: Fields = {}
+        self.tasks: list[Task] = []
+        self.extra_objections = 0
 
     @property
     def originals(self) -> list[Objection]:
@@ -79,7 +96,8 @@ class Ledger:
         return [objection for objection in self.originals if objection.status == "open"]
 
     def to_answer(self) -> list[Objection]:
-        return [objection for objection in self.still_open() if not objection.awaits_follow_up]
+        unanswered = {item.id for item in self.still_open() if not item.awaits_follow_up}
+        return [item for item in self.originals if item.id in unanswered or item.answerable]
 
     def to_follow_up(self, seat: str) -> list[Objection]:
         return [item for item in self.still_open() if item.raised_by == seat and item.awaits_follow_up]
@@ -130,10 +148,25 @@ class Ledger:
                 case Answer() as answer:
                     self._answer(turn, answer)
                 case Judgement() as judgement:
-                    self._rule(judgement)
+                    self._rule(judgement, in_argument=turn.round > 0)
         # After the follow-ups, so that one seat's "resolved" cannot bury another's repeat.
         for objection in list(self.numbered(turns)):
             self._raise(objection, objection.repeats or near_copies.get(objection.id))
+        self._share_with_repeats()
+
+    def intervene(self, answer: Intervention) -> None:
+        if answer.until_round:  # A granted round would be empty if everyone had used up their turns.
+            self.satisfied.clear()
+            self.extra_objections += 1
+            for objection in self.originals:
+                objection.answerable = objection.status == "upheld" and not objection.overruled
+        for key, ruling in answer.overrules.items():
+            objection = self.objections[self.objections[key].repeats or key]
+            objection.overruled = Overruling(by=answer.by, ruling=ruling, reason=answer.reason)
+            objection.status, objection.answerable = ruling, False
+        self._share_with_repeats()
+
+    def _share_with_repeats(self) -> None:
         for repeat in self.objections.values():
             if repeat.repeats:
                 original = self.objections[repeat.repeats]
@@ -159,6 +192,8 @@ class Ledger:
         if original is None:
             return
         original.severity = graver(original.severity, objection.severity)
+        if original.overruled:
+            return
         if original.status == "dismissed":
             original.status, original.ruling = "open", None
         elif original.status != "upheld" and original.answers:
@@ -168,17 +203,21 @@ class Ledger:
         for objection in self.to_answer():
             if reply := answer.answers.get(objection.id):
                 entry = AnswerEntry(**reply.model_dump(), by=turn.speaker, round=turn.round)
+                if objection.answerable:
+                    entry.after_ruling, objection.ruling = objection.ruling, None
+                    objection.status, objection.answerable = "open", False
                 if reply.stance == "fixed" and reply.edit:
                     entry.applied = self.draft.apply(objection.id, reply.edit, objection.position(self.draft.text))
                 objection.answers.append(entry)
 
-    def _rule(self, judgement: Judgement) -> None:
+    def _rule(self, judgement: Judgement, *, in_argument: bool) -> None:
         for objection in self.to_rule():
             if ruling := judgement.rulings.get(objection.id):
                 objection.ruling, objection.status = ruling, ruling.ruling
+                objection.answerable = in_argument and ruling.ruling == "upheld"
                 if ruling.ruling == "upheld" and ruling.severity:
                     objection.severity = ruling.severity
-        self.decision = judgement.decision
+        self.decision, self.fields, self.tasks = judgement.decision, judgement.fields, judgement.actions
 
     def final_draft(self) -> Draft:
         """The version that the verdict is about. A submitted text takes no edit whose objection was dismissed."""

@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-Kind = Literal["speak", "propose", "challenge", "answer", "rule"]
+Kind = Literal["speak", "propose", "challenge", "answer", "rule", "position", "vote", "plan", "write"]
 Severity = Literal["high", "medium", "low"]
 Span = tuple[int, int]
+Fields = dict[str, str | list[str]]
 
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
 
@@ -58,6 +59,13 @@ class Ruling(BaseModel):
     due: str | None = None
 
 
+class Task(BaseModel):
+    what: str
+    owner: str | None = None
+    due: str | None = None
+    check: str | None = None
+
+
 class Decision(BaseModel):
     key_decisions: list[str] = []
     assumptions: list[str] = []
@@ -68,11 +76,18 @@ class Decision(BaseModel):
 
 class BaseMove(BaseModel):
     missing_information: list[str] = []
+    fields: Fields = {}
+    """What the phase asks for beyond its kind."""
 
 
 class Speech(BaseMove):
     kind: Literal["speak"] = "speak"
-    text: str
+    text: str = ""
+    about: dict[str, str] = {}
+    """A word on each of the others' positions, by its label."""
+    support: int | None = None
+    """How far a debater's own words back the motion, from 0 to 100."""
+    wants_floor: bool = True
 
 
 class Proposal(BaseMove):
@@ -99,6 +114,41 @@ class Judgement(BaseMove):
     rulings: dict[str, Ruling] = {}
     decision: Decision | None = None
     """Only the last batch of rulings carries one."""
+    actions: list[Task] = []
 
 
-Move = Annotated[Speech | Proposal | Challenge | Answer | Judgement, Field(discriminator="kind")]
+class Position(BaseMove):
+    kind: Literal["position"] = "position"
+    text: str
+    answer: str
+
+
+class Ballot(BaseMove):
+    kind: Literal["vote"] = "vote"
+    reason: str
+    ranking: list[str]
+    """The choice, or in a ranked vote every option, best first. It counts, whatever the scores say."""
+    scores: dict[str, int] = {}
+    order: list[str] = []
+    """The order in which the voter read the options."""
+
+
+class PlannedFile(BaseModel):
+    path: str
+    purpose: str
+
+
+class Plan(BaseMove):
+    kind: Literal["plan"] = "plan"
+    files: list[PlannedFile]
+
+
+class Work(BaseMove):
+    kind: Literal["write"] = "write"
+    path: str
+    content: str
+
+
+Move = Annotated[
+    Speech | Proposal | Challenge | Answer | Judgement | Position | Ballot | Plan | Work, Field(discriminator="kind")
+]

@@ -5,11 +5,12 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from ._events import Call, Note, Status
+from ._events import Call, Execution, Gate, Guard, Intervention, Note, Parent, Status
 from ._ledger import Ledger, Objection
-from ._moves import SEVERITIES, Decision, Kind, Severity, graver
+from ._moves import SEVERITIES, Decision, Fields, Kind, Severity, Speech, graver
+from ._polls import Tally
 from ._transcript import Transcript
-from ._verdict import describe_absences, outcome_of
+from ._verdict import Outcome, describe_absences, outcome_of
 
 
 class Usage(BaseModel):
@@ -31,7 +32,7 @@ class Usage(BaseModel):
 
 
 class Action(BaseModel):
-    objection: str
+    objection: str | None
     what: str
     owner: str | None
     due: str | None
@@ -39,7 +40,9 @@ class Action(BaseModel):
 
 
 class Dissent(BaseModel):
-    objection: str
+    objection: str | None = None
+    choice: str | None = None
+    """What a voter chose instead of the winner."""
     by: str
     reason: str
 
@@ -49,6 +52,17 @@ class Verdict(Decision):
     """Differs from `decision` when the ledger did not support an approval."""
     actions: list[Action]
     dissent: list[Dissent]
+    fields: Fields = {}
+    winner: str | None = None
+    decided_by: str | None = None
+    """The person who gave the decision, if one did."""
+
+
+class Statement(BaseModel):
+    title: str
+    speaker: str
+    text: str
+    fields: Fields
 
 
 class FinalProposal(BaseModel):
@@ -64,6 +78,7 @@ class TurnSummary(BaseModel):
     kind: Kind
     speaker: str
     text: str
+    novelty: float | None = None
 
 
 class SeatSummary(BaseModel):
@@ -91,6 +106,15 @@ class Report(BaseModel):
     usage: Usage
     seconds: float
     warnings: list[str]
+    tallies: list[Tally] = []
+    statements: list[Statement] = []
+    titles: dict[str, str] = {}
+    files: dict[str, str] = {}
+    execution: Execution | None = None
+    guards: list[Guard] = []
+    gate: Gate | None = None
+    interventions: list[Intervention] = []
+    parent: Parent | None = None
 
     def fails_on(self, severity: Severity) -> bool:
         """Whether the proposal was rejected, or an objection of this severity or higher stands against it."""
@@ -105,18 +129,18 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
     status: Status = ended.status if ended else "running" if running else "interrupted"
     turns = transcript.turns + transcript.pending_turns()
     warnings, verdict = [], None
-    unheard = list(transcript.absent)
-    if status == "decided" and ledger.decision:
+    unheard = [seat for seat, gap in transcript.absent.items() if gap.kind != "answer" or ledger.to_answer()]
+    tallies = transcript.tallies()
+    if status == "decided":
         outcome = outcome_of(transcript)
         warnings += outcome.warnings
         unheard += transcript.unheard()
-        verdict = Verdict(
-            **ledger.decision.model_copy(update={"decision": outcome.decision}).model_dump(),
-            judge_decision=ledger.decision.decision,
-            actions=_actions(ledger),
-            dissent=_dissent(ledger),
-        )
+        verdict = _verdict(outcome, ledger, tallies)
     warnings += [describe_absences(transcript, [seat]) for seat in unheard]
+    for gap in transcript.gaps.values():
+        if gap.kind != "challenge":  # A challenger that came back has read everything.
+            warnings.append(transcript.say("absent", name=transcript.name(gap.speaker), cause=gap.message))
+    warnings += [guard.text for guard in transcript.guards if guard.action == "flagged"]
     warnings += [event.text for event in transcript.events if isinstance(event, Note)]
     if any(call.estimated for call in transcript.calls):
         warnings.append(transcript.say("usage_estimated"))
@@ -137,12 +161,48 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         usage=Usage.of(transcript.calls),
         seconds=round(transcript.seconds, 2),
         warnings=list(dict.fromkeys(warnings)),
+        tallies=tallies,
+        statements=[
+            Statement(
+                title=header.reported[turn.phase], speaker=turn.speaker, text=turn.move.text, fields=turn.move.fields
+            )
+            for turn in {(turn.phase, turn.speaker): turn for turn in turns}.values()
+            if turn.phase in header.reported and isinstance(turn.move, Speech)
+        ],
+        titles=header.titles,
+        files=transcript.files(),
+        execution=transcript.execution,
+        guards=transcript.guards,
+        gate=transcript.gate,
+        interventions=transcript.interventions,
+        parent=header.parent,
     )
+
+
+def _verdict(outcome: Outcome, ledger: Ledger, tallies: Sequence[Tally]) -> Verdict | None:
+    if outcome.grounds is None or outcome.decision is None:
+        return None
+    return Verdict(
+        **outcome.grounds.model_dump(exclude={"decision"}),
+        decision=outcome.decision,
+        judge_decision=outcome.grounds.decision,
+        actions=_actions(ledger),
+        dissent=_dissent(ledger) + (_outvoted(tallies[-1]) if outcome.winner else []),
+        fields=outcome.fields,
+        winner=outcome.winner,
+        decided_by=outcome.decided_by,
+    )
+
+
+def _outvoted(tally: Tally) -> list[Dissent]:
+    texts = {standing.label: standing.text for standing in tally.standings}
+    losing = (ballot for ballot in tally.ballots if ballot.ranking[0] != tally.standings[0].label)
+    return [Dissent(by=ballot.by, choice=texts[ballot.ranking[0]], reason=ballot.reason) for ballot in losing]
 
 
 def _actions(ledger: Ledger) -> list[Action]:
     def action(objection: Objection) -> Action:
-        ruling = objection.ruling if objection.status == "upheld" else None
+        ruling = objection.ruling if objection.ruling and objection.ruling.ruling == "upheld" else None
         return Action(
             objection=objection.id,
             what=(ruling and ruling.change) or objection.fix or objection.problem,
@@ -152,7 +212,11 @@ def _actions(ledger: Ledger) -> list[Action]:
         )
 
     gravest_first = sorted(ledger.originals, key=lambda objection: SEVERITIES.index(objection.severity))
-    return [action(objection) for objection in gravest_first if objection.stands]
+    further = [
+        Action(objection=None, what=task.what, owner=task.owner, due=task.due, acceptance_test=task.check)
+        for task in ledger.tasks
+    ]
+    return [action(objection) for objection in gravest_first if objection.stands] + further
 
 
 def _dissent(ledger: Ledger) -> list[Dissent]:

@@ -2,7 +2,8 @@
 
 import re
 
-from ._moves import Answer, BaseMove, Challenge, Judgement, Proposal, Speech
+from ._events import Header
+from ._moves import Answer, Ballot, BaseMove, Challenge, Judgement, Plan, Position, Proposal, Speech, Work
 from ._wording import label, say
 
 # C0 and C1 controls except tab and newline, and the characters that reorder a line.
@@ -23,16 +24,30 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def describe_move(move: BaseMove, language: str) -> str:
+def describe_move(move: BaseMove, header: Header) -> str:
     """A turn as a person would read it."""
+    language = header.language
 
     def entry(key: str, value: str, reason: str) -> str:
         return f"{key} {label(language, value)}: {one_line(reason)}"
 
     lines: list[str] = []
     match move:
-        case Speech(text=text) | Proposal(text=text):
-            lines.append(text)
+        case Proposal():
+            lines.append(move.text)
+        case Speech():
+            lines += [move.text] if move.text else []
+            lines += [f"{say(language, 'on_option', label=key)}: {one_line(text)}" for key, text in move.about.items()]
+        case Position():
+            lines += [move.text, f"{say(language, 'answer')}: {one_line(move.answer)}"]
+        case Ballot():
+            choice = " > ".join(header.names.get(label, label) for label in move.ranking)
+            scores = ", ".join(f"{header.names.get(label, label)} {score}" for label, score in move.scores.items())
+            lines.append(f"{choice}{f' ({scores})' if scores else ''}: {one_line(move.reason)}")
+        case Plan():
+            lines += [f"{file.path}: {one_line(file.purpose)}" for file in move.files]
+        case Work():
+            lines.append(f"{move.path}:\n{move.content.rstrip()}")
         case Challenge():
             lines += [entry(key, item.status, item.reason) for key, item in move.follow_ups.items()]
             for raised in move.objections:
@@ -48,5 +63,11 @@ def describe_move(move: BaseMove, language: str) -> str:
             lines += [entry(key, item.ruling, item.reason) for key, item in move.rulings.items()]
             if move.decision:
                 lines.append(entry(say(language, "judge_decides"), move.decision.decision, move.decision.reason))
+            lines += [f"{say(language, 'action')}: {one_line(task.what)}" for task in move.actions]
+    for key, value in move.fields.items():
+        lines += [
+            f"{header.titles.get(key, key)}: {one_line(item)}"
+            for item in ([value] if isinstance(value, str) else value)
+        ]
     lines += [f"{say(language, 'missing_information')}: {one_line(gap)}" for gap in move.missing_information]
     return "\n".join(lines)

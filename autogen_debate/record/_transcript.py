@@ -14,14 +14,21 @@ from ._events import (
     Call,
     Closing,
     Event,
+    Execution,
+    Gate,
+    Guard,
     Header,
+    Intervention,
     RunEnded,
     RunStarted,
     StepEnded,
     StepStarted,
+    Summary,
     Turn,
 )
 from ._ledger import Ledger
+from ._moves import Plan, PlannedFile, Work
+from ._polls import Tally, tallies
 from ._wording import say
 
 STATE_TYPE = "DebateTeamState"
@@ -46,6 +53,20 @@ class Transcript:
         """The seats whose latest turn failed."""
         self.owed: dict[str, str | None] = {}
         """The missed turns that have not been tried again since the debate was resumed: each seat's phase, if known."""
+        self.gaps: dict[tuple[str, int, str], Absence] = {}
+        """Every missed turn that was not made up, by phase, round and seat."""
+        self.guards: list[Guard] = []
+        self.summary: Summary | None = None
+        self.execution: Execution | None = None
+        self.gate: Gate | None = None
+        """The gate that waits for an answer."""
+        self.passed: set[str] = set()
+        self.interventions: list[Intervention] = []
+        self.veto: Intervention | None = None
+        self.decision_overruled: Intervention | None = None
+        self.granted_until = 0
+        self.reopened_at: int | None = None
+        """How many steps there were when a person last reopened the argument."""
         self.closing: Closing | None = None
         self.steps_at_closing = 0
         self.ended: RunEnded | None = None
@@ -56,7 +77,7 @@ class Transcript:
             self.append(event)
 
     def append(self, event: Event) -> None:
-        if self.events and not isinstance(event, RunStarted):
+        if self.events and not isinstance(event, RunStarted | Intervention):
             self.seconds += max(event.at - self.events[-1].at, 0)
         self.events.append(event)
         match event:
@@ -82,15 +103,48 @@ class Transcript:
                 self.arrived[event.speaker] = event
                 self.owed.pop(event.speaker, None)
                 self.absent.pop(event.speaker, None)
+                self.gaps.pop(place := (event.phase, event.round, event.speaker), None)
                 if isinstance(event, Absence):
-                    self.absent[event.speaker] = event
+                    self.absent[event.speaker] = self.gaps[place] = event
+                elif event.kind == "rule":
+                    self.decision_overruled = None
             case Closing():
                 self.closing, self.steps_at_closing = event, len(self.steps)
+            case Guard():
+                self.guards.append(event)
+            case Summary():
+                self.summary = event
+            case Execution():
+                self.execution = event
+            case Gate():
+                self.gate = event
+            case Intervention():
+                self._intervene(event)
+
+    def _intervene(self, answer: Intervention) -> None:
+        # A verdict that was only amended has yet to be signed.
+        if self.gate and (answer.action == "approve" or self.gate.trigger != "sign_off"):
+            self.passed.add(self.gate.key)
+        self.interventions.append(answer)
+        self.gate = self.ended = None
+        self.ledger.intervene(answer)
+        self.veto = answer if answer.action == "reject" else None
+        self.decision_overruled = answer if answer.decision else self.decision_overruled
+        self.granted_until = max(self.granted_until, answer.until_round)
+        if answer.until_round and self.argued:
+            self.closing, self.reopened_at = None, len(self.steps)
+
+    @property
+    def argued(self) -> bool:
+        """The argument is over. With no rounds it is never closed, but then it ends with a decision."""
+        return self.closing is not None or (
+            not self.round and any(step.kind in ("vote", "rule") for step in self.steps)
+        )
 
     @property
     def finished(self) -> bool:
         """Decided, with no missed turn that a resume could make up."""
-        return self.ended is not None and self.ended.status == "decided" and not self._missed()
+        return self.ended is not None and self.ended.status == "decided" and bool(self.veto or not self._missed())
 
     def _missed(self) -> dict[str, str | None]:
         # A budget can close the argument on a challenger in mid-text, with no failed turn to show for it.
@@ -113,8 +167,22 @@ class Transcript:
 
     def unheard(self) -> list[str]:
         """The challengers whose last turn failed, or who have not read the whole proposal."""
-        draft = self.ledger.draft
-        return [seat for seat in self.header.challengers if seat in self.absent or not draft.was_read_by(seat)]
+        draft, challengers = self.ledger.draft, [] if self.header.foregone else self.header.challengers
+        return [seat for seat in challengers if seat in self.absent or not draft.was_read_by(seat)]
+
+    def tallies(self) -> list[Tally]:
+        return tallies(self.header, self.steps, self.turns + self.pending_turns())
+
+    def planned_files(self) -> list[PlannedFile]:
+        return next((turn.move.files for turn in reversed(self.turns) if isinstance(turn.move, Plan)), [])
+
+    def files(self) -> dict[str, str]:
+        """The latest text of each file that the panel has written."""
+        moves = (turn.move for turn in self.turns + self.pending_turns())
+        files = {move.path: move.content for move in moves if isinstance(move, Work)}
+        if self.header.proposal_file and (text := self.ledger.final_draft().text):
+            files[self.header.proposal_file] = f"{text}\n"
+        return files
 
     def name(self, seat: str) -> str:
         return self.header.names.get(seat, seat)

@@ -1,7 +1,9 @@
-"""Code, not the judge, issues the verdict: the judge's decision is checked against the ledger."""
+"""Code, not the judge, issues the verdict: a decision is checked against the ledger, and votes are counted."""
 
 from dataclasses import dataclass, field
 
+from ._moves import Decision, Fields
+from ._polls import Tally
 from ._transcript import Transcript
 
 
@@ -9,7 +11,13 @@ from ._transcript import Transcript
 class Outcome:
     decision: str | None
     reason: str
+    """Why the debate stopped."""
     warnings: list[str] = field(default_factory=list)
+    grounds: Decision | None = None
+    """The decision as it was given, before code checked it."""
+    fields: Fields = field(default_factory=dict)
+    winner: str | None = None
+    decided_by: str | None = None
 
 
 def describe_absences(transcript: Transcript, seats: list[str]) -> str:
@@ -27,20 +35,71 @@ def nobody_challenged(transcript: Transcript) -> bool:
 
 def outcome_of(transcript: Transcript) -> Outcome:
     """The outcome of a debate that has no phase left."""
-    ledger, say = transcript.ledger, transcript.say
-    unheard = transcript.unheard()
+    say = transcript.say
+    if veto := transcript.veto:
+        reason = say("rejected_by", name=veto.by)
+        return Outcome(
+            "reject", reason, grounds=Decision(reason=veto.reason or reason, decision="reject"), decided_by=veto.by
+        )
+    if decision := transcript.header.foregone:
+        return Outcome(
+            decision, say("nothing_to_review"), grounds=Decision(reason=say("nothing_to_review"), decision=decision)
+        )
     if nobody_challenged(transcript):
-        return Outcome(None, say("no_challenger", causes=describe_absences(transcript, unheard)))
+        return Outcome(None, say("no_challenger", causes=describe_absences(transcript, transcript.unheard())))
+    deciding = next((step for step in reversed(transcript.steps) if step.kind in ("rule", "vote")), None)
+    return _counted(transcript, transcript.tallies()[-1]) if deciding and deciding.poll else _ruled(transcript)
+
+
+def _ruled(transcript: Transcript) -> Outcome:
+    ledger, say = transcript.ledger, transcript.say
     if ledger.decision is None:
         return Outcome(None, say("no_ruling"))
-    decision, warnings = ledger.decision.decision, []
+    overruled = transcript.decision_overruled
+    decision, warnings = overruled.decision if overruled else ledger.decision.decision, []
     if decision == "approve":
-        if unheard:
+        if unheard := transcript.unheard():
             return Outcome(None, say("approval_withheld", causes=describe_absences(transcript, unheard)))
         if grave := [item.id for item in ledger.originals if item.stands and item.severity == "high"]:
             warnings.append(say("revise_for_high", ids=", ".join(grave)))
         if unseen := [change.objection for change in ledger.final_draft().changes if not change.seen_by]:
             warnings.append(say("revise_for_unseen", ids=", ".join(dict.fromkeys(unseen))))
+        if transcript.execution and transcript.execution.exit_code:
+            warnings.append(say("revise_for_tests"))
         if warnings:
             decision = "revise"
-    return Outcome(decision, transcript.closing.reason if transcript.closing else say("ruled"), warnings)
+    reason = transcript.closing.reason if transcript.closing else say("ruled")
+    return Outcome(
+        decision, reason, warnings, ledger.decision, ledger.fields, decided_by=overruled.by if overruled else None
+    )
+
+
+def no_result(transcript: Transcript, tally: Tally) -> str | None:
+    """Why a vote has no result. A tie that a missing ballot might have broken is no tie."""
+    causes = describe_absences(transcript, tally.missing)
+    if tally.result == "no_quorum":
+        cast = tally.voters - len(tally.missing)
+        return transcript.say("no_quorum", cast=cast, quorum=tally.quorum, causes=causes)
+    return transcript.say("ballots_missing", causes=causes) if tally.missing and tally.result != "winner" else None
+
+
+def _counted(transcript: Transcript, tally: Tally) -> Outcome:
+    say, best = transcript.say, tally.standings[:1]
+    if problem := no_result(transcript, tally):
+        return Outcome(None, problem)
+    won = tally.result == "winner"
+    reason = say(f"result_{tally.result}", cast=tally.voters - len(tally.missing), votes=best[0].votes)
+    if won and tally.method == "ranked":
+        reason = say("result_ranked", cast=tally.voters - len(tally.missing), votes=best[0].votes)
+    if won and tally.voters == 1:
+        reason = tally.ballots[0].reason
+    # A side goes by its seat's id; a free answer has none, and stands in `winner`.
+    decision = best[0].label if won and best[0].label in transcript.header.names else tally.result
+    backing = next((ballot for ballot in tally.ballots if ballot.ranking[0] == best[0].label), tally.ballots[0])
+    return Outcome(
+        decision,
+        transcript.closing.reason if transcript.closing else say("counted"),
+        grounds=Decision(reason=reason, decision=decision),
+        fields=backing.fields,
+        winner=best[0].text if won else None,
+    )

@@ -15,6 +15,9 @@ value_dismissed: {en: dismissed, zh: 驳回}
 value_fixed: {en: fixed, zh: 已修改}
 value_disputed: {en: disputed, zh: 不认同}
 value_accepted: {en: accepted as a risk, zh: 接受风险}
+value_tie: {en: a tie, zh: 平局}
+value_no_majority: {en: no majority, zh: 未达多数}
+value_too_close: {en: too close, zh: 难分胜负}
 
 default_question: {en: "Should this proposal go ahead?", zh: 这个方案是否可行？}
 
@@ -27,8 +30,93 @@ absent: {en: "{name} was not heard: {cause}", zh: "{name}未能发言：{cause}"
 not_called: {en: it was not called to read the whole proposal., zh: 未被安排读完整个方案。}
 in_round: {en: "{phase}, round {round}", zh: "{phase}，第 {round} 轮"}
 turn_tokens: {en: "{tokens} tokens, {total} so far", zh: "{tokens} tokens，累计 {total}"}
+answer: {en: Answer, zh: 答案}
+action: {en: Action, zh: 行动项}
+on_option: {en: "On {label}", zh: "关于 {label}"}
+
+# Votes
+result_winner: {en: "It won {votes} of {cast} votes.", zh: "在 {cast} 票中获得 {votes} 票。"}
+result_ranked: {en: "It ranks first on {cast} ballots, with {votes} points.", zh: "在 {cast} 张排序选票中以 {votes} 分居首。"}
+result_tie: {en: The leading options are level., zh: 领先的选项得票相同。}
+result_no_majority:
+  en: "The leading option has {votes} of {cast} votes, which is less than the share required."
+  zh: "领先的选项在 {cast} 票中获得 {votes} 票，未达到规定比例。"
+result_too_close:
+  en: The winner changed with the order in which the sides were read.
+  zh: 调换双方的阅读顺序后，胜方随之改变。
+no_quorum:
+  en: "No quorum: {cast} answered, and {quorum} are needed. {causes}"
+  zh: "未达法定人数：{cast} 人作答，至少需要 {quorum} 人。{causes}"
+ballots_missing:
+  en: "The vote has no winner, but a missing ballot might give it one. {causes}"
+  zh: "表决未产生胜者，而缺失的选票可能改变结果。{causes}"
+
+# Guards
+sent_back: {en: "{name} was asked again: {fault}", zh: "已要求{name}重新发言：{fault}"}
+flagged: {en: "{name}, also when asked again: {fault}", zh: "{name}重新发言后问题仍在：{fault}"}
+guard_stance: {en: the turn argues for the other side., zh: 发言倒向了对方立场。}
+guard_agreement: {en: the turn agrees without giving a reason., zh: 发言只是附和，没有给出理由。}
+guard_hedging: {en: the ruling makes no choice., zh: 裁决没有作出选择。}
+guard_impersonation: {en: "the turn speaks as {detail}.", zh: "发言冒用了{detail}的身份。"}
+guard_novelty: {en: "{detail} of the turn repeats earlier points.", zh: "发言中有 {detail} 重复了已有观点。"}
+guard_content: {en: "the turn breaks the content rule ({detail}).", zh: "发言违反了内容规则（{detail}）。"}
+guard_ballot: {en: the ballot's winner has the lower score. The winner counts., zh: 选票上的胜方得分更低，以所选胜方为准。}
+guard_too_few: {en: "the turn has fewer than the {detail} objections required.", zh: "异议少于规定的 {detail} 项。"}
+guard_edit: {en: "the edit for {detail} changes nothing.", zh: "针对 {detail} 的修改没有改动任何内容。"}
+oscillation:
+  en: "The proposal has swung back to an earlier version ({ids})."
+  zh: "方案又改回了先前的版本（{ids}）。"
+off_question: {en: "The conclusion may have left the question: {reason}", zh: "结论可能偏离了议题：{reason}"}
+scored:
+  en: "The evaluator scored the answers {score} of 10: {reason}"
+  zh: "评估者给答复打了 {score} 分（满分 10）：{reason}"
+summarised: {en: "The talk up to round {round} is now shown as a summary.", zh: "第 {round} 轮及之前的发言已改为摘要。"}
+evaluate_failed: {en: "The evaluator gave no score: {cause}", zh: "评估者未能打分：{cause}"}
+summarise_failed: {en: "Older rounds could not be summarised: {cause}", zh: "未能为较早的轮次生成摘要：{cause}"}
+relevance_failed: {en: "The conclusion was not checked against the question: {cause}", zh: "未能核对结论是否切题：{cause}"}
+screen_failed: {en: "A turn was not checked against the content rule: {cause}", zh: "有发言未经内容规则检查：{cause}"}
+compare_failed: {en: "Repetition was checked by words only: {cause}", zh: "重复检查仅按字面进行：{cause}"}
+
+# Gates
+gate_after: {en: "The phase {phase} has ended.", zh: "{phase} 阶段已结束。"}
+gate_no_consensus: {en: "The argument closed without consensus. {reason}", zh: "辩论结束时仍未达成共识。{reason}"}
+gate_refused_high: {en: "The proposer will not fix a high objection: {ids}.", zh: "提案方拒绝修改高严重度的异议：{ids}。"}
+gate_budget: {en: The budget is nearly spent., zh: 预算即将用完。}
+gate_drift: {en: "The debate is drifting. {reason}", zh: "辩论出现偏移。{reason}"}
+gate_sign_off: {en: "The decision needs a sign-off: {decision}. {reason}", zh: "结论有待签核：{decision}。{reason}"}
+gate_turn: {en: "It is your turn, as {name}. {how}", zh: "轮到你以{name}的身份发言。{how}"}
+how_speak: {en: Write what you have to say., zh: 请写下你的发言。}
+how_propose: {en: Write the proposal., zh: 请写下方案。}
+how_position: {en: "Write your answer on the first line, and your reasons below it.", zh: 第一行写答案，其后写理由。}
+how_challenge:
+  en: "Write one objection a line, such as 'high: there is no backup', or write 'satisfied'."
+  zh: "每行写一条异议，如 'high: 没有备份'；没有异议请写 'satisfied'。"
+how_answer: {en: "Answer each objection.", zh: 请答复每条异议。}
+how_rule: {en: Give your rulings., zh: 请作出裁决。}
+how_vote: {en: "Write your choice and why, such as '{example}: REASON'.", zh: "请写下你的选择和理由，如 '{example}: 理由'。"}
+how_plan: {en: "Write one file a line, as 'PATH: PURPOSE'.", zh: "每行写一个文件，格式为 '路径: 用途'。"}
+how_write: {en: "Write the content of {path}.", zh: "请写下 {path} 的内容。"}
+how_lines: {en: "Give these lines:", zh: 请写出以下各行：}
+waiting: {en: Waiting for a person, zh: 等待人工处理}
+interventions: {en: By people, zh: 人工干预}
+did_approve: {en: approved, zh: 批准}
+did_reject: {en: rejected, zh: 否决}
+did_speak: {en: took a turn, zh: 发言}
+did_guide: {en: "gave guidance: {text}", zh: "给出指示：{text}"}
+did_grant: {en: "granted round {round}", zh: "追加第 {round} 轮"}
+did_overrule: {en: "ruled {id} {ruling}", zh: "将 {id} 改判为{ruling}"}
+did_decide: {en: "set the decision to {decision}", zh: "将结论改为{decision}"}
+did_check: {en: "confirmed: {text}", zh: "已确认：{text}"}
+decided_by: {en: "This decision is {name}'s, not the panel's.", zh: "该结论由{name}作出，而非评审组。"}
 
 # Why a debate stopped
+counted: {en: The votes are counted., zh: 计票已完成。}
+rejected_by: {en: "{name} rejected it.", zh: "{name}已否决。"}
+nothing_to_review: {en: "There is nothing to review, so no model was called.", zh: 没有可评审的内容，未调用任何模型。}
+converged: {en: "The evaluator scored the answers {score} of 10.", zh: "评估者给答复打了 {score} 分（满分 10）。"}
+deadlock: {en: "The argument is deadlocked: the last round brought no progress.", zh: 辩论陷入僵局：最近一轮没有进展。}
+stances_met: {en: "The sides have been close for {rounds} rounds.", zh: "双方立场已连续 {rounds} 轮接近。"}
+granted_over: {en: The round that a person granted is over., zh: 人工追加的轮次已结束。}
 ruled: {en: The judge has ruled., zh: 裁判已作出裁决。}
 round_limit: {en: "The limit of {rounds} round(s) was reached.", zh: "已达到 {rounds} 轮的上限。"}
 consensus: {en: No objection is left open., zh: 已没有未解决的异议。}
@@ -57,6 +145,12 @@ revise_for_high:
 revise_for_unseen:
   en: "The judge approved, but no challenger saw the edits for {ids}, so the decision is revise."
   zh: "裁判给出通过，但针对 {ids} 的修改未经任何质疑方复核，因此结论改为修改后再议。"
+revise_for_tests:
+  en: The judge approved, but the tests failed, so the decision is revise.
+  zh: 裁判给出通过，但测试未通过，因此结论改为修改后再议。
+not_executed:
+  en: The code and its tests have not been run. Code runs only through a code executor that you pass.
+  zh: 代码及其测试尚未运行。只有传入代码执行器时才会运行代码。
 usage_estimated:
   en: Some token counts are estimates, because the server reported none.
   zh: 服务器未返回用量，部分 token 数为估算值。
@@ -82,6 +176,9 @@ truncated:
 sections:
   en: "The proposal does not fit the context of {model}, so {name} saw it in sections and may miss what spans two of them."
   zh: "方案超出 {model} 的上下文长度，{name}分段阅读，可能遗漏跨段的问题。"
+proposal_cut:
+  en: "The proposal does not fit the context of {model}, so {name} saw only its beginning."
+  zh: "方案超出 {model} 的上下文长度，{name}只看到开头部分。"
 retrieved:
   en: "The background does not fit the context of {model}, so {name} saw only the passages that match its task best."
   zh: "背景材料超出 {model} 的上下文长度，{name}只看到与其任务最相关的段落。"
@@ -134,6 +231,24 @@ dissent: {en: Dissent, zh: 保留意见}
 actions: {en: Actions, zh: 行动项}
 action_columns: {en: For | What | Owner | Due | Acceptance test, zh: 异议 | 事项 | 负责人 | 期限 | 验收标准}
 unknown: {en: unknown, zh: 未知}
+final_tally: {en: Final tally, zh: 最终计票}
+opening_tally: {en: Opening tally, zh: 首轮计票}
+ranking: {en: Ranking, zh: 排序}
+scores: {en: Scores, zh: 评分}
+votes: {en: "Votes: {votes}", zh: "得票：{votes}"}
+points: {en: "Points: {votes}", zh: "得分：{votes}"}
+mean_score: {en: "Mean score: {score} of 10", zh: "平均分：{score}（满分 10）"}
+held_by: {en: Held by, zh: 提出者}
+read_first: {en: "{name}, reading {first} first, chose {choice}", zh: "{name}先读{first}时选择{choice}"}
+files: {en: Files, zh: 文件}
+executed: {en: "{command} exited with {code}.", zh: "{command} 的退出码为 {code}。"}
+guards: {en: Guards, zh: 守护记录}
+parent_revises: {en: "Version {version} of the proposal, revised from debate {id}.", zh: "方案第 {version} 版，修订自辩论 {id}。"}
+parent_follows: {en: "A follow-up to debate {id}.", zh: "辩论 {id} 的追问。"}
+required_by: {en: "Changes required by the review of version {version}:", zh: "第 {version} 版评审要求的修改："}
+stability: {en: "Stability over {runs} debates", zh: "{runs} 场辩论的稳定性"}
+stable_decision: {en: "{decision}: {count} of {runs}", zh: "{decision}：{runs} 场中有 {count} 场"}
+stability_columns: {en: Objection | Raised in | Standing in, zh: 异议 | 提出场次 | 成立场次}
 tokens_used: {en: Tokens used, zh: Token 用量}
 usage_columns: {en: Seat | Model | Calls | Prompt | Completion | Cost, zh: 席位 | 模型 | 调用次数 | 输入 | 输出 | 费用}
 total: {en: Total, zh: 合计}

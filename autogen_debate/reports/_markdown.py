@@ -1,27 +1,16 @@
-"""The report as Markdown. Whatever a user or a model wrote is escaped, so it stays text."""
+"""The report as Markdown."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
 from ..record._ledger import Objection
 from ..record._moves import SEVERITIES
 from ..record._report import Report, Usage, Verdict
-from ..record._text import one_line, printable
-from ..record._wording import label, say
+from ._markup import bullets, escape, fenced, table
+from ._phrases import headline
+from ._proceedings import Proceedings
 
-_MARKUP = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#>+=-]|#$")
-_NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 _SECTIONS = {"upheld": ("upheld",), "open": ("open", "frozen"), "resolved": ("resolved",), "dismissed": ("dismissed",)}
-
-
-def escape(text: str) -> str:
-    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", printable(one_line(text))))
-
-
-def fenced(text: str) -> str:
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
-    return f"{fence}text\n{printable(text).strip()}\n{fence}"
 
 
 def to_markdown(report: Report) -> str:
@@ -34,53 +23,37 @@ def to_summary(report: Report) -> str:
     return "\n\n".join(_Writer(report).summary())
 
 
-def _bullets(lines: Iterable[str]) -> str:
-    return "\n".join(f"- {line}" for line in lines)
-
-
-def _table(columns: str, rows: Iterable[Sequence[object]]) -> str:
-    lines = [columns, " | ".join("---" for _ in columns.split("|")), *(" | ".join(map(str, row)) for row in rows)]
-    return "\n".join(f"| {line} |" for line in lines)
-
-
-class _Writer:
+class _Writer(Proceedings):
     def __init__(self, report: Report) -> None:
-        self.report = report
+        super().__init__(report)
         originals = (item for item in report.objections if item.repeats is None)
         self.objections = sorted(originals, key=lambda item: SEVERITIES.index(item.severity))
-
-    def say(self, key: str, **values: object) -> str:
-        return say(self.report.language, key, **values)
-
-    def label(self, value: str) -> str:
-        return escape(label(self.report.language, value))
-
-    def name(self, seat: str) -> str:
-        return escape(self.report.seats[seat].name if seat in self.report.seats else seat)
-
-    def field(self, title: str, text: str) -> str:
-        return f"{title}{self.say('colon')}{text}"
 
     def whole(self) -> Iterator[str]:
         report, verdict = self.report, self.report.verdict
         yield from self.opening()
+        yield from self.tallies()
         for section, statuses in _SECTIONS.items():
             if listed := [item for item in self.objections if item.status in statuses]:
                 yield f"## {self.say(f'heading_{section}')}"
                 for objection in listed:
                     yield from self.objection(objection)
         yield from self.proposal()
+        yield from self.statements()
         if verdict:
             yield from self.findings(verdict)
         else:
             yield from self.section("missing_information", map(escape, report.missing_information))
+        yield from self.files()
+        yield from self.section("interventions", map(self.intervention, report.interventions))
+        yield from self.section("guards", (escape(item.text) for item in report.guards if item.action != "flagged"))
         yield f"## {self.say('tokens_used')}"
         rows = [
             (self.name(seat), escape(", ".join(summary.models)), *self.usage(summary.usage))
             for seat, summary in report.seats.items()
             if summary.usage.calls
         ]
-        yield _table(self.say("usage_columns"), [*rows, (self.say("total"), "", *self.usage(report.usage))])
+        yield table(self.say("usage_columns"), [*rows, (self.say("total"), "", *self.usage(report.usage))])
         reason = escape(report.stop_reason) if verdict else ""
         yield self.say("footer", id=report.id, seconds=round(report.seconds), reason=reason).strip()
 
@@ -90,7 +63,7 @@ class _Writer:
             {action.objection: action.what for action in self.report.verdict.actions} if self.report.verdict else {}
         )
         if standing := [item for item in self.objections if item.stands]:
-            yield _bullets(
+            yield bullets(
                 f"{self.title(item)} {self.field(self.say('fix'), escape(changes.get(item.id, item.fix)))}"
                 for item in standing
             )
@@ -98,9 +71,18 @@ class _Writer:
 
     def opening(self) -> Iterator[str]:
         report, verdict = self.report, self.report.verdict
-        yield f"# {self.say('decision', decision=self.label(verdict.decision)) if verdict else self.say('no_verdict')}"
-        yield escape(verdict.reason if verdict else report.stop_reason)
+        yield f"# {escape(headline(report))}"
+        if report.gate:
+            yield from self.gate(report.gate)
+        else:
+            yield escape(verdict.reason if verdict else report.stop_reason)
+        if verdict:
+            yield from self.fields(verdict.fields)
+        if verdict and verdict.decided_by:
+            yield self.say("decided_by", name=escape(verdict.decided_by))
         yield self.field(self.say("question"), escape(report.question))
+        if parent := report.parent:
+            yield self.say(f"parent_{parent.relation}", id=escape(parent.id), version=parent.version)
         if self.objections:
             counts = Counter(item.status for item in self.objections)
             unruled = counts["open"] + counts["frozen"]
@@ -108,7 +90,7 @@ class _Writer:
             yield tally + (self.say("tally_open", open=unruled) if unruled else "")
         if report.warnings:
             yield f"**{self.say('warnings')}**"
-            yield _bullets(map(escape, report.warnings))
+            yield bullets(map(escape, report.warnings))
 
     def title(self, objection: Objection) -> str:
         return f"{objection.id} ({self.label(objection.severity)}) {escape(objection.problem)}"
@@ -117,7 +99,7 @@ class _Writer:
         yield f"### {self.title(objection)}"
         if objection.quote:
             yield f"> {self.quote(objection)}"
-        yield _bullets(self.thread(objection))
+        yield bullets(self.thread(objection))
 
     def quote(self, objection: Objection) -> str:
         where = objection.location
@@ -135,6 +117,8 @@ class _Writer:
                 fix = f" {self.field(self.say('fix'), escape(repeat.fix))}" if repeat.fix else ""
                 yield self.field(title, escape(repeat.problem) + fix)
         for answer in objection.answers:
+            if earlier := answer.after_ruling:
+                yield self.field(f"{self.say('ruling')} ({self.label(earlier.ruling)})", escape(earlier.reason))
             line = self.field(f"{self.name(answer.by)} ({self.label(answer.stance)})", escape(answer.reason))
             yield line + (f" ({self.say('edit_failed')})" if answer.stance == "fixed" and not answer.applied else "")
             if answer.applied and answer.edit:
@@ -144,6 +128,9 @@ class _Writer:
                 yield self.field(title, escape(follow_up.reason))
         if ruling := objection.ruling:
             yield self.field(f"**{self.say('ruling')} ({self.label(ruling.ruling)})**", escape(ruling.reason))
+        if person := objection.overruled:
+            title = f"**{escape(person.by)} ({self.label(person.ruling)})**"
+            yield self.field(title, escape(person.reason)) if person.reason else title
 
     def proposal(self) -> Iterator[str]:
         proposal, verdict = self.report.proposal, self.report.verdict
@@ -159,9 +146,10 @@ class _Writer:
             yield fenced(proposal.text)
         elif not verdict:
             yield escape(proposal.source)
-        if verdict and verdict.actions:
+        actions = verdict.actions if verdict else []
+        if changes := [self.field(action.objection, escape(action.what)) for action in actions if action.objection]:
             yield f"**{self.say('changes_required')}**"
-            yield _bullets(self.field(action.objection, escape(action.what)) for action in verdict.actions)
+            yield bullets(changes)
 
     def findings(self, verdict: Verdict) -> Iterator[str]:
         accepted = [item for item in self.objections if item.answers and item.answers[-1].stance == "accepted"]
@@ -171,21 +159,18 @@ class _Writer:
         yield from self.section("missing_information", map(escape, self.report.missing_information))
         yield from self.section("risks", [*map(escape, verdict.risks), *risks])
         dissent = (
-            self.field(f"{self.name(item.by)} ({item.objection})", escape(item.reason)) for item in verdict.dissent
+            self.field(f"{self.name(item.by)} ({item.objection or escape(item.choice or '')})", escape(item.reason))
+            for item in verdict.dissent
         )
         yield from self.section("dissent", dissent)
         if verdict.actions:
             yield f"## {self.say('actions')}"
             cells = (
-                (item.objection, item.what, item.owner, item.due, item.acceptance_test) for item in verdict.actions
+                (item.objection or "–", item.what, item.owner, item.due, item.acceptance_test)
+                for item in verdict.actions
             )
             rows = ([escape(cell or self.say("unknown")) for cell in row] for row in cells)
-            yield _table(self.say("action_columns"), rows)
-
-    def section(self, key: str, lines: Iterable[str]) -> Iterator[str]:
-        if body := _bullets(lines):
-            yield f"## {self.say(key)}"
-            yield body
+            yield table(self.say("action_columns"), rows)
 
     def usage(self, usage: Usage) -> tuple[str, ...]:
         cost = self.say("unknown") if usage.cost_usd is None else f"${usage.cost_usd:.4f}"

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from ..formats._scenario import Phase, Scenario
-from ..record._events import Turn
+from ..formats._parts import Phase
+from ..formats._scenario import Scenario
 from ..record._transcript import Transcript
+from ._work import waiting
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Slot:
 
 def upcoming(scenario: Scenario, transcript: Transcript) -> Iterator[Slot]:
     """The slots ahead in which someone can speak, nearest first."""
-    slots = (Slot(*place, _waiting(scenario, transcript, *place)) for place in _ahead(scenario, transcript))
+    slots = (Slot(*place, waiting(scenario, transcript, *place)) for place in _ahead(scenario, transcript))
     ahead = [slot for slot in slots if slot.seats]
     if owed := _owed(scenario, transcript):
         # An answer or a ruling waits for the rest of the round in which a challenger has just been made up.
@@ -42,39 +43,14 @@ def _owed(scenario: Scenario, transcript: Transcript) -> Slot | None:
 def _ahead(scenario: Scenario, transcript: Transcript) -> Iterator[tuple[Phase, int]]:
     current = scenario.phase(transcript.steps[-1].phase) if transcript.steps else scenario.phases[0]
     rest = scenario.phases[scenario.phases.index(current) :]
+    reopened = transcript.reopened_at == len(transcript.steps)
+    if reopened:
+        rest = scenario.stage("closing")
     yield from ((phase, 0) for phase in rest if phase.stage == "opening")
     # After the closing, the argument is only entered to make up a missed turn; its round is then played out.
     if transcript.closing is None or len(transcript.steps) > transcript.steps_at_closing:
         yield from ((phase, transcript.round) for phase in rest if phase.stage == "argument" and transcript.round)
-    if transcript.closing is None and current.stage != "closing" and scenario.rounds:
+    more_rounds = scenario.rounds or transcript.round < transcript.granted_until
+    if transcript.closing is None and (reopened or current.stage != "closing") and more_rounds:
         yield from ((phase, transcript.round + 1) for phase in scenario.stage("argument"))
     yield from ((phase, 0) for phase in rest if phase.stage == "closing")
-
-
-def _waiting(scenario: Scenario, transcript: Transcript, phase: Phase, round_: int) -> tuple[str, ...]:
-    recent = takewhile(lambda turn: not 0 < turn.round < round_, reversed(transcript.turns))
-    taken = [turn for turn in recent if (turn.phase, turn.round) == (phase.name, round_)]
-    failed = {seat for seat, gap in transcript.absent.items() if (gap.phase, gap.round) == (phase.name, round_)}
-    seats = [seat for seat in scenario.speakers(phase) if seat not in failed]
-    if phase.turns:
-        seats.sort(key=lambda seat: sum(turn.speaker == seat for turn in taken))
-        return tuple(seats) if len(taken) < phase.turns else ()
-    return tuple(seat for seat in seats if _has_work(scenario, transcript, phase, seat, taken))
-
-
-def _has_work(scenario: Scenario, transcript: Transcript, phase: Phase, seat: str, taken: list[Turn]) -> bool:
-    ledger = transcript.ledger
-    done = any(turn.speaker == seat and not turn.partial for turn in taken)
-    match phase.kind:
-        case "propose":
-            return not done and not (phase.stage == "opening" and ledger.submitted is not None)
-        case "challenge":
-            may_raise = seat not in ledger.satisfied and len(ledger.raised_by(seat)) < scenario.max_objections
-            due = ledger.draft.unread(seat) or ledger.to_follow_up(seat)
-            return not done and bool(may_raise or due or phase.stage == "closing")
-        case "answer":
-            return bool(ledger.to_answer())
-        case "rule":
-            heard_more = bool(transcript.turns) and transcript.turns[-1].kind != "rule"
-            return heard_more or ledger.decision is None
-    return not done

@@ -8,6 +8,7 @@ from autogen_core.models import UserMessage
 
 from ..agents._forms import Forms
 from ..agents._speaker import Speaker
+from ..formats._parts import Phase
 from ..formats._scenario import Scenario
 from ..models._budget import Budget, Cost, no_aftermath
 from ..models._dialect import Request
@@ -17,6 +18,7 @@ from ..models._model import Model
 from ..record._events import StepStarted
 from ..record._transcript import Transcript
 from ..record._verdict import nobody_challenged
+from ._steps import step_of
 
 SHORT_OBJECTION_TOKENS = 60
 TOKENS_PER_ITEM = 80
@@ -39,7 +41,7 @@ class BudgetPlanner:
         budget.keeps_time = scenario.phase(step.phase).stage != "closing"
         budget.kept_back, budget.aftermath = Cost(), self._aftermath(step) if budget.keeps_time else no_aftermath
         for phase in scenario.stage("closing") if budget.keeps_time else ():
-            closing = StepStarted(step=0, phase=phase.name, round=0, kind=phase.kind, speakers=scenario.speakers(phase))
+            closing = step_of(phase, 0, scenario.speakers(phase), scenario, self.transcript)
             budget.kept_back += await self._expected(closing)
         for turn in self.transcript.pending_turns():  # After a resume: these are not in the ledger yet.
             for call in self.transcript.calls_by_turn.get((turn.step, turn.speaker), [])[-1:]:
@@ -51,27 +53,31 @@ class BudgetPlanner:
 
     def _aftermath(self, step: StepStarted) -> Callable[[int], Cost]:
         """The judge reads whatever this step adds, and rules on each new objection."""
-        judge = self.speakers[self.scenario.seats_that("rule")[-1]].voices[0].model
+        if not (voices := self.speakers[self.scenario.seats_that("rule", "vote")[-1]].voices):
+            return no_aftermath
+        judge, readings = voices[0].model, sum(map(self._readings, self.scenario.stage("closing"))) or 1
         per_objection = _prompt_tokens(judge, "", Request(Forms().judgement(["O10"], None)))
         most = self.scenario.max_objections if step.kind == "challenge" else 0
 
         def aftermath(reply_tokens: int) -> Cost:
             objections = min(reply_tokens // SHORT_OBJECTION_TOKENS, most)
-            return Cost.of(judge, reply_tokens + objections * per_objection, objections * TOKENS_PER_ITEM)
+            return Cost.of(judge, reply_tokens * readings + objections * per_objection, objections * TOKENS_PER_ITEM)
 
         return aftermath
 
+    def _readings(self, phase: Phase) -> int:
+        return len(self.scenario.speakers(phase)) * (2 if phase.between else 1)
+
     async def _expected(self, step: StepStarted) -> Cost:
         total = Cost()
-        for seat in step.speakers:
-            speaker = self.speakers[seat]
+        for speaker in (self.speakers[seat] for seat in step.speakers if self.speakers[seat].voices):
             try:
                 duty = await speaker.duty(step, speaker.voices[0])
             except ModelFailure:
                 continue
             model, items = speaker.voices[0].model, len(duty.portion.items)
             due = len(self.transcript.ledger.to_rule()) if step.kind == "rule" else 0
-            calls = max(math.ceil(due / max(items, 1)), 1)
+            calls = max(math.ceil(due / max(items, 1)), step.poll.orders if step.poll else 1)
             prompt_tokens = _prompt_tokens(model, speaker.system_message + duty.view, duty.request)
             reply_tokens = items * TOKENS_PER_ITEM + (DECISION_TOKENS if step.kind == "rule" else 0)
             total += self.budget.expected(model, prompt_tokens, reply_tokens) * calls

@@ -7,10 +7,12 @@ from .._autogen_private import leaves
 from ..formats._scenario import Scenario
 from ..record._events import RunEnded, StepEnded
 from ..record._transcript import Transcript
-from ..termination import ConsensusTermination, RepetitionTermination, RoundLimitTermination
+from ..termination import ConsensusTermination, DeadlockTermination, RepetitionTermination, RoundLimitTermination
+from ..termination._progress import ConvergenceTermination, StanceTermination
 from ._messages import step_messages, task_message
 
 _BY_NAME = {"consensus": ConsensusTermination, "repetition": RepetitionTermination}
+_AGREEMENTS = (ConsensusTermination, ConvergenceTermination, StanceTermination)
 
 
 class Conditions:
@@ -19,11 +21,15 @@ class Conditions:
     ) -> None:
         self._scenario, self._stop_when = scenario, stop_when
         self._closers = [close_when] if close_when else [_BY_NAME[name]() for name in scenario.close_when]
+        guards = scenario.guards
+        self._closers += [ConvergenceTermination()] * guards.evaluator + [DeadlockTermination()] * guards.deadlock
+        self._closers += [StanceTermination(guards.stance_gap)] * any(role.side for role in scenario.roles.values())
         has_limit = close_when and any(isinstance(part, RoundLimitTermination) for part in leaves(close_when))
         if scenario.rounds and not has_limit:
             self._closers.append(RoundLimitTermination(scenario.rounds))
         self._phase_so_far: list[TextMessage] = []
         self.close_reason: str | None = None
+        self.agreed = False
         self.stop_reason: str | None = None
 
     async def replay(self, transcript: Transcript) -> None:
@@ -51,6 +57,8 @@ class Conditions:
             batch, self._phase_so_far = self._phase_so_far, []
             stops = [await closer(batch) for closer in self._closers]
             self.close_reason = next((stop.content for stop in stops if stop), None)
+            parts = (part for closer in self._closers for part in leaves(closer))
+            self.agreed = any(isinstance(part, _AGREEMENTS) and part.terminated for part in parts)
 
     async def show(self, messages: list[TextMessage]) -> None:
         if self._stop_when and not self.stop_reason and (stop := await self._stop_when(messages)):

@@ -1,18 +1,21 @@
 """One run of a debate: choose a step, take its turns, end it, and at last issue the verdict."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import asyncio
+from collections.abc import Sequence
 from functools import partial
 
-from .._errors import SelectorError
 from ..agents._clerk import Clerk
-from ..formats._scenario import CLERK
+from ..formats._parts import CLERK
+from ..guards import _embeddings
+from ..guards._inspector import TurnInspector
+from ..guards._referee import Referee
 from ..models._budget import Budget
 from ..models._seat_client import Line, Policy
 from ..record._events import (
     Absence,
     Closing,
     Event,
+    Gate,
     Note,
     RunEnded,
     RunStarted,
@@ -22,55 +25,49 @@ from ..record._events import (
     Turn,
 )
 from ..record._transcript import Transcript
-from ..record._verdict import describe_absences, nobody_challenged, outcome_of
-from ..selectors import Floor, PhaseSelector, Step
+from ..record._verdict import nobody_challenged, outcome_of
+from ..selectors import Floor, PhaseSelector
 from ..selectors._schedule import Slot, upcoming
-from ..store import Store
+from ..selectors._work import unwritten
 from ..termination._similarity import near_copies
 from ._budget_plan import BudgetPlanner
 from ._conditions import Conditions
+from ._execution import execute
+from ._gates import due_gate, turn_gate
 from ._messages import task_message, turn_message
+from ._options import Options
 from ._setup import Panel
+from ._steps import checked, reason_to_halt
 
-INDISPENSABLE = ("propose", "answer", "rule")
 LONGEST_PROMPT = 400_000
-
-
-@dataclass(frozen=True)
-class Observers:
-    store: Store | None = None
-    on_event: Callable[[Event], None] | None = None
-    on_text: Callable[[str, str], None] | None = None
+MOST_PARTIAL_STEPS = 10_000
 
 
 class Debate:
     def __init__(
-        self,
-        transcript: Transcript,
-        panel: Panel,
-        selector: PhaseSelector,
-        conditions: Conditions,
-        observers: Observers,
+        self, transcript: Transcript, panel: Panel, selector: PhaseSelector, conditions: Conditions, options: Options
     ) -> None:
         self.transcript, self.conditions = transcript, conditions
-        self._panel, self._selector, self._observers = panel, selector, observers
+        self._panel, self._selector, self._options = panel, selector, options
         self._scenario = scenario = panel.scenario
         self._speakers = panel.speakers(transcript)
         self._policy = Policy(scenario.timeout, scenario.retries, scenario.backoff, scenario.concurrency)
         self._budget = Budget(scenario.budget_tokens, scenario.budget_usd, scenario.budget_seconds)
         self._notes = {event.text for event in transcript.events if isinstance(event, Note)}
         self._planner = BudgetPlanner(self._budget, scenario, transcript, self._speakers)
-        self._clerk = Clerk(self._speakers[CLERK], lambda: self._line(len(transcript.steps) + 1, CLERK))
+        self._clerk = clerk = Clerk(self._speakers[CLERK], lambda: self._line(len(transcript.steps), CLERK))
+        self._inspector = TurnInspector(scenario.guards, clerk, self.record, options.similarity, options.content_rule)
+        self._referee = Referee(scenario, transcript, clerk, self.record)
         self._halt: str | None = None
 
     def record(self, *events: Event) -> None:
         for event in events:
             self.transcript.append(event)
-        if self._observers.store:
-            self._observers.store._save(self.transcript)
-        if self._observers.on_event:
+        if self._options.store:
+            self._options.store._save(self.transcript)
+        if self._options.on_event:
             for event in events:
-                self._observers.on_event(event)
+                self._options.on_event(event)
 
     def warn(self, key: str, **values: object) -> None:
         if (text := self.transcript.say(key, **values)) not in self._notes:
@@ -81,35 +78,44 @@ class Debate:
         self.record(RunEnded(status=status, reason=reason, by_condition=by_condition))
 
     async def begin(self) -> None:
-        for model in self._panel.used_models:
+        transcript, guards = self.transcript, self._scenario.guards
+        models = [] if transcript.header.foregone or transcript.veto else self._panel.used_models
+        for model in models:
             await model.prepare()
+        if models and guards.similarity == "embeddings" and not self._options.similarity:
+            await asyncio.to_thread(_embeddings.load, guards.embedding_model)
         self.record(RunStarted(scenario=self._scenario.settings(), models=self._panel.seating()))
-        self._budget.start(self.transcript.calls, self.transcript.seconds)
+        self._budget.start(transcript.calls, transcript.seconds)
         for cause in self._panel.skipped:
             self.warn("file_skipped", cause=cause)
-        for model in self._panel.used_models:
+        for model in models:
             if model.small:
                 self.warn("small_model", model=model.name)
-        await self.conditions.replay(self.transcript)
+        await self.conditions.replay(transcript)
 
     async def next_speakers(self) -> list[str]:
         """Ends the step that is complete and starts the next. An empty list means that the run has ended."""
         transcript = self.transcript
-        if step := transcript.open_step:
-            if missing := [seat for seat in step.speakers if seat not in transcript.arrived]:
+        while transcript.ended is None:
+            if transcript.veto or transcript.header.foregone:
+                self._conclude()
+            elif (step := transcript.open_step) is None:
+                await self._advance()
+            elif not (missing := [seat for seat in step.speakers if seat not in transcript.arrived]):
+                await self._end_step(step)
+            elif models := [seat for seat in missing if not self._scenario.roles[seat].person]:
                 await self._planner.plan(step)
                 self._reserve_room(step)
-                return missing
-            await self._end_step(step)
-        while transcript.ended is None and transcript.open_step is None:
-            await self._advance()
-        return [] if transcript.ended else list(transcript.steps[-1].speakers)
+                return models
+            else:
+                self._wait(await turn_gate(self._speakers[missing[0]], step))
+        return []
 
     async def take_turn(self, seat: str) -> Turn | Absence:
         step = self.transcript.steps[-1]
         line = self._line(step.step, seat)
         try:
-            entry = await self._speakers[seat].take_turn(step, line)
+            entry = await self._speakers[seat].take_turn(step, line, self._inspector)
         except BaseException:
             line.flush()
             raise
@@ -117,55 +123,95 @@ class Debate:
         return entry
 
     def _line(self, step: int, seat: str) -> Line:
-        on_text = self._observers.on_text and partial(self._observers.on_text, seat)
+        on_text = self._options.on_text and partial(self._options.on_text, seat)
         return Line(step, seat, self._policy, self._budget, self.record, self.warn, on_text)
 
     async def _end_step(self, step: StepStarted) -> None:
         transcript, ledger = self.transcript, self.transcript.ledger
+        await self._referee.review(step)
         repeats = near_copies(ledger.objections.values(), ledger.numbered(transcript.pending_turns()))
         self.record(StepEnded(step=step.step, repeats=repeats))
         await self.conditions.after_step(transcript)
         absences = [entry for entry in transcript.latest_entries() if isinstance(entry, Absence)]
         if step.round and any(absence.cause == "budget" for absence in absences):
             self._close(transcript.say("budget_closed"))
-        elif absences and step.kind in INDISPENSABLE:
-            self._halt = describe_absences(transcript, step.speakers)
+        else:
+            self._halt = reason_to_halt(step, self._scenario, transcript)
 
-    def _close(self, reason: str) -> None:
+    def _close(self, reason: str, *, agreed: bool = False) -> None:
         if self.transcript.closing is None:
-            self.record(Closing(reason=reason))
+            self.record(Closing(reason=reason, agreed=agreed))
+
+    def _wait(self, gate: Gate) -> None:
+        asked = self.transcript.gate is not None and self.transcript.gate.key == gate.key
+        self.record(*[gate] * (not asked), RunEnded(status="waiting", reason=gate.text))
 
     async def _advance(self) -> None:
-        """Record one thing: a closing, the start of a step, or the end of the run."""
-        transcript, conditions = self.transcript, self.conditions
+        """Record one thing: a closing, a gate, the start of a step, or the end of the run."""
+        transcript, conditions, scenario = self.transcript, self.conditions, self._scenario
         if self._halt:
             return self.end("no_verdict", self._halt)
-        slots = list(upcoming(self._scenario, transcript))
-        if not slots or self._challengers_are_down():
+        await self._run_code()
+        slots = list(upcoming(scenario, transcript))
+        if self._challengers_are_down():
+            return self._conclude()
+        if gate := transcript.gate or due_gate(scenario, transcript, slots):
+            return self._wait(gate)
+        if not slots:
             return self._conclude()
         if conditions.stop_reason:
             return self.end("interrupted", conditions.stop_reason, by_condition=True)
-        if conditions.close_reason and not transcript.closing and not transcript.owed:
-            return self._close(conditions.close_reason)
-        if len(transcript.steps) >= self._scenario.max_steps:
-            return self.end("no_verdict", transcript.say("step_cap", steps=self._scenario.max_steps))
+        granted = 0 < slots[0].round <= transcript.granted_until
+        if conditions.close_reason and not (transcript.closing or transcript.owed or granted):
+            if transcript.granted_until:
+                return self._close(transcript.say("granted_over"))
+            return self._close(conditions.close_reason, agreed=conditions.agreed)
+        if self._capped():
+            return self.end("no_verdict", transcript.say("step_cap", steps=scenario.max_steps))
         if slots[0].phase.stage == "closing" and transcript.round and not transcript.closing:
             return self._close(transcript.say("exhausted"))
+        return await self._start_step(slots)
+
+    async def _start_step(self, slots: Sequence[Slot]) -> None:
+        transcript, scenario = self.transcript, self._scenario
         if (chosen := await self._selector.next_step(self._floor(slots[0]))) is None:
+            if any(slot.phase.stage == "closing" and slot.phase.kind in ("rule", "vote", "write") for slot in slots):
+                return self.end("no_verdict", transcript.say("no_ruling"))
             return self._conclude()
-        step = self._checked(chosen, slots)
+        step = checked(chosen, slots, scenario, transcript)
         if not await self._planner.plan(step):
             return self._close(transcript.say("budget_closed"))
-        if self._scenario.phase(step.phase).stage == "closing" and slots[0].phase.stage != "closing":
+        if scenario.phase(step.phase).stage == "closing" and slots[0].phase.stage != "closing":
             self._close(transcript.say("selector_closed"))
+        await self._referee.remember(step)
         self._reserve_room(step)
         return self.record(step)
 
+    async def _run_code(self) -> None:
+        transcript, scenario = self.transcript, self._scenario
+        step = transcript.steps[-1] if transcript.steps else None
+        if step is None or not (phase := scenario.phase(step.phase)).run:
+            return
+        if any(unwritten(scenario, transcript, phase, seat, step.round) for seat in scenario.speakers(phase)):
+            return
+        if self._options.code_executor is None:
+            self.warn("not_executed")
+        elif transcript.execution is None or transcript.execution.step != step.step:
+            self.record(await execute(self._options.code_executor, transcript.files(), phase.run, step.step))
+
+    def _capped(self) -> bool:
+        """Reading on in a long document is progress, so those steps do not count."""
+        transcript, most = self.transcript, self._scenario.max_steps
+        if len(transcript.steps) < most:
+            return False
+        reading_on = len({turn.step for turn in transcript.turns if turn.partial})
+        return len(transcript.steps) - min(reading_on, MOST_PARTIAL_STEPS) >= most
+
     def _reserve_room(self, step: StepStarted) -> None:
-        if self._observers.store:
+        if store := self._options.store:
             brief, attempts = self.transcript.header.brief, self._scenario.retries + 1
             characters = len(self.transcript.ledger.draft.text) + sum(len(file.text) for file in brief.documents)
-            self._observers.store._reserve_room(min(characters, LONGEST_PROMPT) * 3 * attempts * len(step.speakers))
+            store._reserve_room(min(characters, LONGEST_PROMPT) * 3 * attempts * len(step.speakers))
 
     def _challengers_are_down(self) -> bool:
         """Then there can be no verdict, and the judge is not paid for one."""
@@ -187,25 +233,4 @@ class Debate:
             objections=tuple(transcript.ledger.objections.values()),
             messages=lambda: [task_message(transcript), *(turn_message(transcript, turn) for turn in transcript.turns)],
             ask_model=partial(self._clerk.pick_speaker, slot.seats),
-        )
-
-    def _checked(self, step: Step, slots: Sequence[Slot]) -> StepStarted:
-        if not isinstance(step, Step) or isinstance(step.speakers, str) or not step.speakers:
-            raise SelectorError(f"The selector returned {step!r}. Return Step(phase, [speakers]), or None to end.")
-        slot = next((slot for slot in slots if slot.phase.name == step.phase), None)
-        if slot is None:
-            ahead = ", ".join(dict.fromkeys(slot.phase.name for slot in slots))
-            raise SelectorError(f"The selector chose the phase {step.phase!r}, which cannot come now. Use: {ahead}.")
-        if strangers := [seat for seat in step.speakers if seat not in slot.seats]:
-            raise SelectorError(
-                f"The selector chose {strangers[0]!r}, who may not speak now in the phase {step.phase!r}. "
-                f"Choose from: {', '.join(slot.seats)}. A selector function can return None to follow the phases."
-            )
-        return StepStarted(
-            step=len(self.transcript.steps) + 1,
-            phase=step.phase,
-            round=slot.round,
-            kind=slot.phase.kind,
-            speakers=list(dict.fromkeys(step.speakers)),
-            instruction=step.instruction,
         )

@@ -1,13 +1,15 @@
 """The transcript as AutoGen messages. All are TextMessages, so any outer team can carry them."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from autogen_agentchat.messages import BaseChatMessage, TextMessage
 from autogen_core.models import RequestUsage
 
 from ..formats._scenario import Scenario
 from ..record._events import Absence, Call, Turn
-from ..record._moves import Challenge
+from ..record._moves import Challenge, Speech
+from ..record._polls import positions
 from ..record._report import Report
 from ..record._text import one_line, printable
 from ..record._transcript import Transcript
@@ -34,6 +36,8 @@ def turn_message(transcript: Transcript, entry: Turn | Absence) -> TextMessage:
     }
     if isinstance(entry, Absence):
         metadata["absent"] = entry.cause
+    elif isinstance(entry.move, Speech) and entry.move.support is not None:
+        metadata["support"] = str(entry.move.support)
     text = entry.text if isinstance(entry, Turn) else describe_absences(transcript, [entry.speaker])
     usage = usage_of(transcript.calls_by_turn.get((entry.step, entry.speaker), []))
     return TextMessage(content=printable(text), source=entry.speaker, metadata=metadata, models_usage=usage)
@@ -51,11 +55,24 @@ def step_messages(scenario: Scenario, transcript: Transcript) -> tuple[list[Text
             raised = ledger.raised_by(entry.speaker)[-len(entry.move.objections) :]
             message.metadata["new_points"] = "\n".join(one_line(item.problem) for item in raised if not item.repeats)
             message.metadata["repeated_points"] = str(sum(bool(item.repeats) for item in raised))
-    heard = step.kind == "challenge" and phase_over and not transcript.absent
+    events = list(
+        takewhile(lambda event: transcript.steps[event.step - 1].round == step.round, reversed(transcript.guards))
+    )
+    for message in messages:
+        marks = {(event.guard, event.action, event.speaker) for event in events if event.step == step.step}
+        if ("novelty", "flagged", message.source) in marks:
+            message.metadata["stale"] = "true"
+    standing = sum(item.stands for item in ledger.originals)
+    settled = step.kind in ("challenge", "rule") and not standing
+    settled |= step.kind == "position" and len(positions(transcript.header, transcript.turns)) == 1
     messages[-1].metadata |= {
         "rounds_done": str(transcript.round if round_over else max(step.round - 1, 0)),
-        "consensus": str(heard and not any(item.stands for item in ledger.originals)).lower(),
+        "round_over": str(round_over and step.round > 0).lower(),
+        "open": str(standing),
+        "consensus": str(settled and phase_over and not transcript.absent).lower(),
     }
+    if score := next((event.score for event in events if event.score), None):
+        messages[-1].metadata["score"] = str(score)
     return messages, phase_over
 
 

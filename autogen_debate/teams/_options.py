@@ -12,6 +12,7 @@ from autogen_agentchat.agents import BaseChatAgent
 from autogen_agentchat.base import ChatAgent, TerminationCondition
 from autogen_agentchat.conditions import ExternalTermination
 from autogen_core import ComponentModel
+from autogen_core.code_executor import CodeExecutor
 from autogen_core.memory import Memory
 from autogen_core.models import ChatCompletionClient
 from autogen_core.tools import BaseTool, FunctionTool
@@ -19,13 +20,18 @@ from pydantic import BaseModel
 
 from .._autogen_private import leaves
 from .._errors import ScenarioError
+from .._importing import import_path, imported
 from ..formats import _loading
 from ..formats._scenario import Scenario
+from ..guards import _embeddings
+from ..guards._inspector import ContentRule
 from ..models._providers import is_loopback
 from ..record._events import Event
 from ..selectors import PhaseSelector
 from ..selectors._selectors import SelectorFunction, as_selector
 from ..store import Store
+from ..termination._similarity import Similarity
+from ._iteration import State, carried_on
 from ._setup import Cast, Clients, Panel, Tool
 
 MASKED_KEY = "**********"
@@ -44,6 +50,9 @@ class DebateConfig(BaseModel):
     tools: dict[str, list[ComponentModel]] = {}
     memory: ComponentModel | None = None
     store: str | None = None
+    code_executor: ComponentModel | None = None
+    similarity: str | None = None
+    content_rule: str | None = None
 
 
 @dataclass
@@ -59,6 +68,11 @@ class Options:
     close_when: TerminationCondition | None = None
     termination_condition: TerminationCondition | None = None
     store: Store | None = None
+    code_executor: CodeExecutor | None = None
+    similarity: Similarity | None = None
+    content_rule: ContentRule | None = None
+    revises: State | None = None
+    follows: State | None = None
     on_event: Callable[[Event], None] | None = None
     on_text: Callable[[str, str], None] | None = None
 
@@ -101,6 +115,9 @@ class Options:
             tools={seat: dump_all(list(map(as_tool, tools))) for seat, tools in self.tools.items()},
             memory=dump(self.memory),
             store=str(self.store.path) if self.store else None,
+            code_executor=dump(self.code_executor),
+            similarity=import_path(self.similarity) if self.similarity else None,
+            content_rule=import_path(self.content_rule) if self.content_rule else None,
         )
 
 
@@ -132,6 +149,9 @@ def keywords_from(config: DebateConfig) -> dict[str, Any]:
         "tools": {seat: [load(BaseTool, tool) for tool in tools] for seat, tools in config.tools.items()},
         "memory": load(Memory, config.memory),
         "store": Store(config.store) if config.store else None,
+        "code_executor": load(CodeExecutor, config.code_executor),
+        "similarity": config.similarity and imported(config.similarity),
+        "content_rule": config.content_rule and imported(config.content_rule),
     }
 
 
@@ -176,4 +196,7 @@ def assemble(scenario: Scenario, keywords: Mapping[str, Any]) -> tuple[Options, 
     own, scenario_fields = Options.split(keywords)
     options = Options(**own)
     as_selector(options.selector or scenario.selector)
-    return options, options.panel(_loading.changed(scenario, **scenario_fields))
+    scenario = carried_on(_loading.changed(scenario, **scenario_fields), options.revises, options.follows)
+    if scenario.guards.similarity == "embeddings" and not options.similarity:
+        _embeddings.require_extra()
+    return options, options.panel(scenario)

@@ -18,8 +18,9 @@ from ..agents._views import prompt, template_values
 from ..agents._voices import ModelVoice, OwnVoice, Voice
 from ..evidence._reading import Reader
 from ..evidence._retrieval import Background
+from ..formats._parts import CLERK, Role, translated
 from ..formats._prompts import render
-from ..formats._scenario import CLERK, Role, Scenario
+from ..formats._scenario import Scenario
 from ..models._dialect import Dialect
 from ..models._model import Model, address_of, adopt, connect, priced
 from ..models._named import default_spec
@@ -75,15 +76,15 @@ class Panel:
     def _read_documents(self) -> None:
         scenario, reader = self.scenario, Reader(self.skipped)
         if isinstance(scenario.proposal, Path):
-            scenario.proposal = reader.joined(scenario.proposal)
+            scenario.proposal = Reader(self.skipped, bool(scenario.on_empty)).joined(scenario.proposal)
         elif isinstance(scenario.proposal, str):
-            if not scenario.proposal.strip():
-                raise InputError("The proposal is empty. Give some text, or leave it out to have one drafted.")
             if os.path.isfile(scenario.proposal):
                 raise InputError(
                     f"proposal= takes a str as text. To review the file, pass Path({scenario.proposal!r})."
                 )
             scenario.proposal = Document(name="proposal", text=encodable(scenario.proposal))
+        if scenario.proposal and not scenario.proposal.text.strip() and not scenario.on_empty:
+            raise InputError(f"{scenario.proposal.name} is empty. Give some text, or leave it out to have one drafted.")
         scenario.files = [
             document
             for file in scenario.files
@@ -91,6 +92,8 @@ class Panel:
         ]
 
     def _models_for(self, seat: str, role: Role) -> list[Model]:
+        if role.person:
+            return []
         if seat in self.cast.agents:
             label = f"agent:{self.cast.agents[seat].name}"
             models = [priced(Model(label, None, "other", Dialect()), self.scenario.prices)]  # type: ignore[arg-type]
@@ -136,16 +139,19 @@ class Panel:
 
     def _settle_scenario(self) -> None:
         scenario = self.scenario
-        primaries = [models[0] for models in self.models.values()]
-        if scenario.base_url and all(model.family == "embedded" for model in self._connected.values()):
+        primaries = [models[0] for models in self.models.values() if models]
+        if scenario.base_url and primaries and all(model.family == "embedded" for model in self._connected.values()):
             raise ScenarioError("A base URL needs a model to ask for. Add --model openai:NAME.")
         if CLERK in self.cast.model_clients:
             self.models[CLERK] = self._models_for(CLERK, CLERK_ROLE.model_copy())
+        elif scenario.clerk:
+            scenario.clerk = self._pinned(scenario.clerk)
+            self.models[CLERK] = [self._model(scenario.clerk.model_dump_json(), connect, scenario.clerk)]
+            self._check_model(CLERK, self.models[CLERK][0])
         else:
-            ours = [
-                seat for seat in (*scenario.seats_that("challenge"), *scenario.roles) if seat not in self.cast.agents
-            ]
-            self.models[CLERK] = self.models[ours[0]] if ours else []
+            seats = (*scenario.seats_that("challenge"), *scenario.roles)
+            shared = (self.models[seat] for seat in seats if seat not in self.cast.agents)
+            self.models[CLERK] = next(filter(None, shared), [])
         if any(model.family == "embedded" for model in primaries):
             for key, value in scenario.on_embedded.model_dump(exclude_none=True).items():
                 setattr(scenario, key, value)
@@ -166,7 +172,8 @@ class Panel:
         return list({id(model): model for chain in self.models.values() for model in chain}.values())
 
     def seating(self) -> dict[str, str]:
-        return {seat: ", then ".join(model.description for model in self.models[seat]) for seat in self.scenario.roles}
+        seats = [*self.scenario.roles, *[CLERK] * bool(self.scenario.clerk)]
+        return {seat: ", then ".join(model.description for model in self.models[seat]) or "a person" for seat in seats}
 
     def header(self, question: str, proposal: Document | None = None) -> Header:
         scenario = self.scenario
@@ -175,6 +182,12 @@ class Panel:
         question = encodable(question.strip() or scenario.question.strip())
         if not question and proposal is None:
             raise InputError("There is nothing to debate. Give a question, a proposal or both.")
+        if proposal is None and scenario.seats_that("challenge") and not scenario.seats_that("propose"):
+            raise InputError(
+                f"The format {scenario.name} drafts nothing itself. Give the text to review as --proposal."
+            )
+        if not question and scenario.parent and scenario.parent.relation == "follows":
+            raise InputError("A follow-up needs a question. Give one.")
         language = scenario.language or detect_language(question or (proposal.text if proposal else ""))
         if language == "und" and proposal and detect_language(proposal.text) == "en" and question.isascii():
             language = "en"
@@ -183,11 +196,23 @@ class Panel:
             language=language,
             names={seat: scenario.display_name(seat, language) for seat in scenario.roles},
             challengers=scenario.seats_that("challenge"),
+            contenders=scenario.seats_that("position"),
+            titles={
+                key: translated(asked.title, language, key)
+                for phase in scenario.phases
+                for key, asked in phase.fields.items()
+            },
+            reported={phase.name: translated(phase.report, language, "") for phase in scenario.phases if phase.report},
+            proposal_file=next(
+                (phase.files[0] for phase in scenario.phases if phase.kind == "propose" and phase.files), None
+            ),
+            foregone=scenario.on_empty if proposal and not proposal.text.strip() else None,
+            parent=scenario.parent,
             brief=Brief(
                 question=question or say(language, "default_question"),
                 proposal=proposal,
                 documents=[file for file in scenario.files if isinstance(file, Document)],
-                **scenario.model_dump(include={"background", "goal", "constraints", "focus"}),
+                **scenario.model_dump(include={"background", "goal", "constraints", "focus", "pinned"}),
             ),
         )
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Mapping, Sequence
-from contextlib import ExitStack, aclosing, suppress
+from contextlib import ExitStack, aclosing, nullcontext, suppress
 from typing import Any, Self
 
 from autogen_agentchat.base import TaskResult
@@ -11,7 +11,8 @@ from autogen_core import CancellationToken, Component
 
 from .._autogen_private import ConductedGroupChat, Pause
 from .._errors import DebateError, InputError, StoreError
-from ..formats._scenario import CLERK, Scenario
+from ..formats._parts import CLERK
+from ..formats._scenario import Scenario
 from ..record._events import Document
 from ..record._report import Report, build_report
 from ..record._text import encodable
@@ -19,7 +20,8 @@ from ..record._transcript import STATE_TYPE, Transcript
 from ..reports._markdown import to_markdown
 from ..selectors._selectors import as_selector
 from ._conditions import Conditions
-from ._debate import Debate, Observers
+from ._debate import Debate
+from ._gates import Reply
 from ._messages import result_message, split_task, task_message, usage_of
 from ._options import Buildable, DebateConfig, Options, assemble
 from ._run import NOTHING_SAID, Run, Seat
@@ -64,6 +66,32 @@ class DebateTeam(ConductedGroupChat, Buildable, Component[DebateConfig]):
         if self._transcript is None:
             raise DebateError("There is no debate to report on. Run the team first.")
         return build_report(self._transcript, running=self._run is not None)
+
+    async def answer(
+        self,
+        *,
+        approve: bool = False,
+        reject: bool = False,
+        guidance: str = "",
+        grant_round: bool = False,
+        overrule: Mapping[str, str] | None = None,
+        say: str = "",
+        reason: str = "",
+        by: str = "user",
+    ) -> None:
+        """Answer the gate at which the debate waits. Then `run()` carries on."""
+        await self._require_idle("take an answer")
+        if (transcript := self._transcript) is None:
+            raise DebateError("There is no debate to answer. Run the team first.")
+        reply, store = (
+            Reply(by, approve, reject, guidance, grant_round, overrule or {}, say, reason),
+            self._options.store,
+        )
+        with store._claim(transcript) if store else nullcontext():
+            for event in await reply.events(self._panel.scenario, transcript, self._panel.speakers(transcript)):
+                transcript.append(event)
+            if store:
+                store._save(transcript)
 
     async def run_stream(
         self,
@@ -120,8 +148,7 @@ class DebateTeam(ConductedGroupChat, Buildable, Component[DebateConfig]):
         self, transcript: Transcript, conditions: Conditions, token: CancellationToken | None
     ) -> AsyncGenerator[Message, None]:
         options, loop = self._options, asyncio.get_running_loop()
-        observers = Observers(options.store, options.on_event, options.on_text)
-        run = Run(Debate(transcript, self._panel, self._selector, conditions, observers))
+        run = Run(Debate(transcript, self._panel, self._selector, conditions, options))
 
         def cancel() -> None:
             if not run.finished.is_set():

@@ -1,5 +1,12 @@
 """Termination conditions. Each works in a `DebateTeam` and in AutoGen's own teams."""
 
 from ._conditions import ConsensusTermination, RepetitionTermination, RoundLimitTermination, VerdictTermination
+from ._progress import DeadlockTermination
 
-__all__ = ["ConsensusTermination", "RepetitionTermination", "RoundLimitTermination", "VerdictTermination"]
+__all__ = [
+    "ConsensusTermination",
+    "DeadlockTermination",
+    "RepetitionTermination",
+    "RoundLimitTermination",
+    "VerdictTermination",
+]

@@ -163,8 +163,10 @@ class RepetitionTermination(_Condition, Component[RepetitionConfig]):
             return [self._was_said(message.to_text())]
         if "absent" in message.metadata:
             return []
-        if message.metadata["kind"] == "speak":
-            return [self._was_said(message.to_text())]
+        if message.metadata["kind"] in ("speak", "position"):
+            return [self._was_said(message.to_text()) or "stale" in message.metadata]
+        if "stale" in message.metadata:
+            return [True]
         fresh = message.metadata.get("new_points", "").splitlines()
         # The ledger has already applied the default check, knowing which passage each objection is about.
         custom = self._similarity is not None or self._threshold != NEAR_COPY

@@ -8,6 +8,7 @@ from ..evidence._passages import terms
 from ..record._ledger import Objection
 
 NEAR_COPY = 0.8
+LEAST_NOVELTY = 0.7
 
 Similarity = Callable[[str, str], float]
 

@@ -54,8 +54,23 @@ def default_reply(request):
     if "rulings" in keys or "decision" in keys:
         allowed = request.schema["properties"].get("decision", {}).get("enum", ["revise"])
         return filled(request.schema) | judgement(request, "revise" if "revise" in allowed else allowed[0])
+    if "answer" in keys:
+        return {"text": f"The reasons of seat {len(request.seat)}.", "answer": f"Plan {len(request.seat)}"}
+    if "files" in keys:
+        return {"files": [{"path": path, "purpose": "A part."} for path in ("core.py", "cli.py", "pkg/util.py")]}
+    if "content" in keys:
+        return {"content": f"# Written by the {request.seat}"}
+    if "ranking" in keys:
+        return filled(request.schema) | {"ranking": sorted(request.schema["properties"]["ranking"]["items"]["enum"])}
+    if "choice" in keys:
+        return filled(request.schema) | {"choice": min(request.schema["properties"]["choice"]["enum"])}
+    if "support" in keys:
+        fresh = " ".join(str(len(request.prompt) * factor) for factor in range(1, 6))
+        return {"text": f"{request.seat} argues {fresh}.", "support": 90 if "you are for" in request.prompt else 10}
     if "text" in keys:
-        return filled(request.schema) | {"text": PROPOSAL if request.seat == "proposer" else f"{request.seat} speaks."}
+        return filled(request.schema) | {
+            "text": PROPOSAL if "concrete proposal" in request.prompt else f"{request.seat} speaks."
+        }
     return filled(request.schema) if request.schema else "Hello."
 
 
@@ -69,4 +84,4 @@ def filled(schema):
         return {key: filled(part) for key, part in schema["properties"].items()}
     if schema["type"] == "array":
         return [filled(schema["items"])] * schema.get("minItems", 0)
-    return {"string": "Because.", "boolean": False}[schema["type"]]
+    return {"string": "Because.", "boolean": True, "integer": 5}[schema["type"]]

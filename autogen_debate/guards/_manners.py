@@ -1,0 +1,116 @@
+"""Faults in the wording of a turn, in English and Chinese. The patterns are narrow: a false alarm costs a call."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from ..evidence._passages import split_sentences
+from ..record._moves import Answer, Ballot, Challenge, Judgement, Move, Plan, Position, Proposal, Speech, Work
+
+_ASSENT = re.compile(
+    r"(?:\W|yes|ok(?:ay)?|indeed|exactly|absolutely|agreed|noted|thank(?:s| you)|well said|and|"
+    r"(?:i|we) (?:\w+ly )?(?:agree|concur)(?: \w+ly)?(?: with (?:(?:the|my|your|this|that|all) ){0,2}\w+(?: \w+)?)?|"
+    r"(?:you(?:'re| are)|that(?:'s| is)) (?:\w+ly )?(?:right|correct|true)|"
+    r"(?:(?:that(?:'s| is)|you (?:make|raise)) )?(?:an? )?(?:very )?(?:good|great|fair|valid|excellent) points?|"
+    r"(?:i have )?nothing (?:more )?to add|"
+    r"我们?也?(?:完全|非常|十分)?(?:同意|赞同|赞成)(?:[你您对正反]方?的?(?:观点|看法|意见)?)?|(?:完全)?(?:同意|赞同)|"
+    r"[你您]?说得[很太]?(?:对|好|有道理)|很?有道理|没错|好的|确实(?:如此)?|没有补充)++",
+    re.IGNORECASE,
+)
+_HEDGE = re.compile(
+    r"both (?:sides |parties |of them )?(?:have|make|raise) (?:a |some )?(?:\w+ )?(?:points?|merits?)|"
+    r"(?:双方|两边|两种观点)[都各]有(?:一定的?)?道理|各有(?:道理|利弊|千秋)",
+    re.IGNORECASE,
+)
+_CHOICE = re.compile(r"\b(?:but|however|yet|so)\b|但|不过|然而|因此", re.IGNORECASE)
+_CONCESSION = re.compile(
+    r"\bI (?:now )?(?:concede the (?:debate|motion)|"
+    r"(?:have )?chang(?:ed?|ing) (?:my )?(?:sides?|mind|position)|switch sides)|"
+    r"我(?:方)?(?:认输|改变(?:了)?立场|转而支持|放弃(?:原有的?|我方)?立场)",
+    re.IGNORECASE,
+)
+_SIDES = {
+    "for": re.compile(
+        r"\bI (?:now |therefore )?(?:support|am for|am in favou?r of) (?:the|this) motion|我方?(?:现在)?支持正方"
+    ),
+    "against": re.compile(r"\bI (?:now |therefore )?(?:oppose|am against) (?:the|this) motion|我方?(?:现在)?支持反方"),
+}
+
+
+def own_words(move: Move) -> list[str]:
+    """What a seat says itself, without what it quotes."""
+    return [
+        *_words(move),
+        *(item for value in move.fields.values() for item in ([value] if isinstance(value, str) else value)),
+    ]
+
+
+def _words(move: Move) -> Iterator[str]:
+    match move:
+        case Speech():
+            yield from filter(None, [move.text, *move.about.values()])
+        case Proposal() | Position():
+            yield move.text
+        case Challenge():
+            yield from (item.reason for item in move.follow_ups.values())
+            yield from (raised.problem for raised in move.objections)
+        case Answer():
+            yield from (reply.reason for reply in move.answers.values())
+        case Judgement():
+            yield from (ruling.reason for ruling in move.rulings.values())
+            yield from [move.decision.reason] if move.decision else []
+        case Ballot():
+            yield move.reason
+        case Plan():
+            yield from (file.purpose for file in move.files)
+        case Work():
+            yield move.content
+
+
+def every_word(value: object) -> Iterator[str]:
+    """Each text in a dumped move that the seat wrote, and did not quote."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from every_word(item)
+    elif isinstance(value, dict):
+        unwritten = {"quote", "find", "location", "kind", "severity", "status", "stance", "ruling", "ranking", "order"}
+        yield from every_word([item for key, item in value.items() if key not in unwritten])
+
+
+def is_empty_agreement(text: str) -> bool:
+    return _ASSENT.fullmatch(text.replace("’", "'")) is not None and any(map(str.isalpha, text))
+
+
+def hedges(text: str) -> bool:
+    found = _HEDGE.search(text)
+    return found is not None and not _CHOICE.search(text, found.end())
+
+
+def changes_side(speech: Speech, side: str, *, trust_number: bool) -> bool:
+    other = "against" if side == "for" else "for"
+    leaning = 0 if speech.support is None or not trust_number else (speech.support - 50) * (1 if side == "for" else -1)
+    return leaning < 0 or bool(_CONCESSION.search(speech.text) or _SIDES[other].search(speech.text))
+
+
+def impersonated(words: Iterable[str], others: Mapping[str, str], *, labels_too: bool) -> str | None:
+    """The other seat that these words claim to be. A neutral seat may label what others said; a debater may not."""
+    text = "\n".join(words)
+    for seat, name in others.items():
+        who = f"(?:{re.escape(name)}|{re.escape(seat)})"
+        claims = [
+            rf"\bas (?:the|your) {who}, (?:I|we)\b",
+            rf"\bI(?: am|'m) (?:the|your) {who}\s*[,.]",
+            f"(?:作为|我是){who}[，,。]",
+        ]
+        if re.search("|".join(claims + [rf"^\W*{who}\W{{0,3}}[:：]"] * labels_too), text, re.IGNORECASE | re.MULTILINE):
+            return name
+    return None
+
+
+def points(move: Move) -> list[str]:
+    if isinstance(move, Challenge):
+        return [raised.problem for raised in move.objections]
+    return (
+        [] if isinstance(move, Work) else [sentence for words in own_words(move) for sentence in split_sentences(words)]
+    )

@@ -1,0 +1,79 @@
+"""The guards on the debate as a whole. Each looks for its own event first, so a resume repeats none."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from ..agents._clerk import Clerk
+from ..formats._scenario import Scenario
+from ..record._events import Event, Guard, StepStarted
+from ..record._ledger import Ledger
+from ..record._moves import Judgement, Proposal
+from ..record._transcript import Transcript
+from ._manners import own_words
+
+
+@dataclass
+class Referee:
+    scenario: Scenario
+    transcript: Transcript
+    clerk: Clerk
+    record: Callable[..., None]
+
+    async def review(self, step: StepStarted) -> None:
+        """All the turns of `step` are in, and it is about to end."""
+        transcript, guards = self.transcript, self.scenario.guards
+        done = {event.guard for event in transcript.guards if event.step == step.step}
+        if step.kind not in ("answer", "propose", "rule") or not (turns := transcript.pending_turns()):
+            return
+        if guards.oscillation and "oscillation" not in done and (ids := list(self._swings(step))):
+            self.record(self._event(step, "oscillation", "flagged", "oscillation", ids=", ".join(ids)))
+        if guards.evaluator and "evaluator" not in done and step.kind == "answer" and not turns[-1].partial:
+            standing = [item for item in transcript.ledger_so_far().originals if item.status != "dismissed"]
+            if scored := await self.clerk.evaluate(standing):
+                self.record(self._event(step, "evaluator", "noted", "scored", score=scored[0], reason=scored[1]))
+        move = turns[-1].move
+        if guards.relevance and "relevance" not in done and isinstance(move, Judgement) and move.decision:
+            conclusion = "\n".join(own_words(move.model_copy(update={"rulings": {}})))
+            if reason := await self.clerk.strayed(conclusion):
+                self.record(self._event(step, "relevance", "flagged", "off_question", reason=reason))
+
+    async def remember(self, step: StepStarted) -> None:
+        """`step` is about to start. If it opens a round, the oldest round still shown whole joins the summary."""
+        transcript, scenario, recent = self.transcript, self.scenario, self.scenario.guards.recent_rounds
+        covered, until = transcript.summary.round if transcript.summary else 0, step.round - 1 - recent
+        if not recent or step.round <= transcript.round or until <= covered:
+            return
+        talk = [turn for turn in transcript.turns if turn.kind == "speak" and covered < turn.round <= until]
+        public = [turn for turn in talk if scenario.is_public(scenario.phase(turn.phase))]
+        if public and (summary := await self.clerk.summarise(public, until)):
+            self.record(summary, self._event(step, "memory", "noted", "summarised", round=until))
+
+    def _swings(self, step: StepStarted) -> Iterator[str]:
+        """What this step changed back: each edit that restores an earlier text, or a draft that was given before."""
+        transcript = self.transcript
+        if step.kind == "propose":
+            moves = (turn.move for turn in transcript.turns + transcript.pending_turns())
+            drafts = [move.text.split() for move in moves if isinstance(move, Proposal)]
+            if drafts[-1] in drafts[:-2] and drafts[-1] != drafts[-2]:
+                yield step.phase
+        elif step.kind == "answer" and transcript.ledger.draft.changes:
+            yield from _undoing(transcript.ledger_so_far(), len(transcript.ledger.draft.changes))
+
+    def _event(self, step: StepStarted, guard: str, action: str, wording: str, **values: object) -> Event:
+        event = {"step": step.step, "guard": guard, "action": action, "score": values.get("score")}
+        return Guard.model_validate(event | {"text": self.transcript.say(wording, **values)})
+
+
+def _undoing(ledger: Ledger, known: int) -> Iterator[str]:
+    def squeezed(text: str) -> str:
+        return "".join(text.split()).casefold()
+
+    changes = ledger.draft.changes
+    edits = [(squeezed(change.edit.find), squeezed(change.edit.replace)) for change in changes]
+    for place in range(known, len(changes)):
+        found, put = edits[place]
+        # The edit takes out something that an earlier one put in, and brings back something that one took out.
+        takes_back = any(new and new in found and new not in put for _, new in edits[:place])
+        restores = any(old and old in put and old not in found for old, _ in edits[:place])
+        if (takes_back and restores) or (put, found) in edits[:place]:
+            yield changes[place].objection

@@ -1,0 +1,135 @@
+"""What is voted on, and the count. Code counts: no model announces a winner."""
+
+import random
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from statistics import mean
+from string import ascii_uppercase
+from typing import Literal
+
+from pydantic import BaseModel
+
+from ._events import Header, Option, Poll, StepStarted, Turn
+from ._moves import Ballot, Position, Speech
+
+Result = Literal["winner", "tie", "no_majority", "too_close", "no_quorum"]
+
+
+class Comment(BaseModel):
+    by: str
+    text: str
+
+
+class Standing(Option):
+    label: str
+    votes: int
+    """Ballots; in a ranked vote, points."""
+    score: float | None = None
+    comments: list[Comment] = []
+
+
+class CastBallot(Ballot):
+    by: str
+
+
+class Tally(BaseModel):
+    phase: str
+    method: str
+    result: Result
+    standings: list[Standing]
+    """Best first."""
+    ballots: list[CastBallot]
+    missing: list[str]
+    """The voters who gave no whole ballot."""
+    voters: int
+    quorum: int
+
+
+def majority(count: int) -> int:
+    return count // 2 + 1
+
+
+def labels(header: Header) -> dict[str, str]:
+    """A letter for each seat that takes a position. It is drawn by lot, so it gives nothing away."""
+    seats = list(header.contenders)
+    random.Random(header.id).shuffle(seats)
+    return dict(zip(seats, ascii_uppercase, strict=False))
+
+
+def positions(header: Header, turns: Iterable[Turn]) -> dict[str, Option]:
+    """Each seat's latest position. Equal answers are one option, so that they cannot split their vote."""
+    latest = {turn.speaker: turn.move for turn in turns if isinstance(turn.move, Position)}
+    options: dict[str, Option] = {}
+    by_answer: dict[str, Option] = {}
+    for seat, label in labels(header).items():
+        if position := latest.get(seat):
+            key = " ".join(position.answer.casefold().split()).rstrip(".。")
+            if key not in by_answer:
+                options[label] = by_answer[key] = Option(text=position.answer, reasons=position.text, authors=[])
+            by_answer[key].authors.append(seat)
+    return options
+
+
+def tallies(header: Header, steps: Sequence[StepStarted], turns: Sequence[Turn]) -> list[Tally]:
+    """One for each vote that was called, even if nobody answered."""
+    counted = []
+    for _, group in groupby(steps, lambda step: (step.phase, step.round)):
+        sitting = list(group)
+        if poll := sitting[-1].poll:
+            numbers = {step.step for step in sitting}
+            ballots = [
+                CastBallot(**turn.move.model_dump(), by=turn.speaker)
+                for turn in turns
+                if turn.step in numbers and isinstance(turn.move, Ballot)
+            ]
+            tally = _count(sitting[-1].phase, poll, ballots)
+            _attach_comments(tally, header, [turn for turn in turns if turn.step < sitting[0].step])
+            counted.append(tally)
+    return counted
+
+
+def _count(phase: str, poll: Poll, ballots: list[CastBallot]) -> Tally:
+    by_voter = {seat: [ballot for ballot in ballots if ballot.by == seat] for seat in poll.voters}
+    whole = [own[-poll.orders :] for own in by_voter.values() if len(own) >= poll.orders]
+    # A voter whose choice changes with the order of reading has not made one.
+    steady = [own[0].ranking for own in whole if len({ballot.ranking[0] for ballot in own}) == 1]
+    standings = []
+    for label, option in poll.options.items():
+        if poll.method == "ranked":
+            votes = sum(len(ranking) - 1 - ranking.index(label) for ranking in steady)
+        else:
+            votes = sum(ranking[0] == label for ranking in steady)
+        scores = [ballot.scores[label] for own in whole for ballot in own if label in ballot.scores]
+        standings.append(
+            Standing(**option.model_dump(), label=label, votes=votes, score=mean(scores) if scores else None)
+        )
+    standings.sort(key=lambda standing: -standing.votes)
+    return Tally(
+        phase=phase,
+        method=poll.method,
+        result=_result(poll, [standing.votes for standing in standings], len(whole), len(steady)),
+        standings=standings,
+        ballots=ballots,
+        missing=[seat for seat, own in by_voter.items() if len(own) < poll.orders],
+        voters=len(poll.voters),
+        quorum=poll.quorum,
+    )
+
+
+def _result(poll: Poll, votes: list[int], cast: int, steady: int) -> Result:
+    if cast < poll.quorum or not votes:
+        return "no_quorum"
+    if not steady or votes[1:2] == votes[:1]:
+        return "too_close" if steady < cast else "tie"
+    # Rounded, so that a share of 0.67 means two in three.
+    return "no_majority" if poll.method == "share" and round(votes[0] / cast, 2) < round(poll.share, 2) else "winner"
+
+
+def _attach_comments(tally: Tally, header: Header, earlier: Sequence[Turn]) -> None:
+    letters = labels(header)
+    for standing in tally.standings:
+        own = {letters.get(seat) for seat in standing.authors}
+        for turn in earlier:
+            if isinstance(turn.move, Speech):
+                said = (text for label, text in turn.move.about.items() if label in own)
+                standing.comments += [Comment(by=turn.speaker, text=text) for text in said]

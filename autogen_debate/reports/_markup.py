@@ -1,0 +1,51 @@
+"""The pieces of a Markdown report. Whatever a user or a model wrote is escaped, so it stays text."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..record._report import Report
+from ..record._text import one_line, printable
+from ..record._wording import label, say
+
+_MARKUP = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#>+=-]|#$")
+_NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
+
+
+def escape(text: str) -> str:
+    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", printable(one_line(text))))
+
+
+def fenced(text: str) -> str:
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
+    return f"{fence}text\n{printable(text).strip()}\n{fence}"
+
+
+def bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def table(columns: str, rows: Iterable[Sequence[object]]) -> str:
+    lines = [columns, " | ".join("---" for _ in columns.split("|")), *(" | ".join(map(str, row)) for row in rows)]
+    return "\n".join(f"| {line} |" for line in lines)
+
+
+class Page:
+    def __init__(self, report: Report) -> None:
+        self.report = report
+
+    def say(self, key: str, **values: object) -> str:
+        return say(self.report.language, key, **values)
+
+    def label(self, value: str) -> str:
+        return escape(label(self.report.language, value))
+
+    def name(self, seat: str) -> str:
+        return escape(self.report.seats[seat].name if seat in self.report.seats else seat)
+
+    def field(self, title: str, text: str) -> str:
+        return f"{title}{self.say('colon')}{text}"
+
+    def section(self, key: str, lines: Iterable[str]) -> Iterator[str]:
+        if body := bullets(lines):
+            yield f"## {self.say(key)}"
+            yield body

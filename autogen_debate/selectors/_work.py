@@ -1,0 +1,95 @@
+"""Whether a seat has anything left to do in a phase."""
+
+from itertools import takewhile
+
+from ..formats._parts import Phase
+from ..formats._scenario import Scenario
+from ..record._events import Turn
+from ..record._ledger import Ledger
+from ..record._moves import Speech, Work
+from ..record._transcript import Transcript
+
+MOST_IN_A_ROW = 2
+
+
+def waiting(scenario: Scenario, transcript: Transcript, phase: Phase, round_: int) -> tuple[str, ...]:
+    decision = transcript.ledger.decision
+    if decision and decision.decision in phase.skip_on:
+        return ()
+    taken = _taken(transcript, phase, round_)
+    since = transcript.reopened_at or 0
+    gaps = {seat: gap for seat, gap in transcript.absent.items() if gap.step > since}
+    failed = {seat for seat, gap in gaps.items() if (gap.phase, gap.round) == (phase.name, round_)}
+    seats = [seat for seat in scenario.speakers(phase) if seat not in failed]
+    if phase.turns:
+        return _queue(seats, taken, phase) if len(taken) < phase.turns else ()
+    if phase.kind == "write":
+        return tuple(seat for seat in seats if unwritten(scenario, transcript, phase, seat, round_))
+    return tuple(seat for seat in seats if _has_work(scenario, transcript, phase, seat, taken))
+
+
+def cap(scenario: Scenario, ledger: Ledger, seat: str) -> int:
+    return max(scenario.max_objections, scenario.roles[seat].min_objections) + ledger.extra_objections
+
+
+def sitting(transcript: Transcript, phase: Phase) -> list[Turn]:
+    """The turns of this phase since anyone last spoke in another."""
+    return list(takewhile(lambda turn: turn.phase == phase.name, reversed(transcript.turns)))
+
+
+def unwritten(scenario: Scenario, transcript: Transcript, phase: Phase, seat: str, round_: int) -> list[str]:
+    """The phase's files are dealt out among its speakers."""
+    seats, paths = scenario.speakers(phase), phase.files or [file.path for file in transcript.planned_files()]
+    written = {turn.move.path for turn in _taken(transcript, phase, round_) if isinstance(turn.move, Work)}
+    return [path for path in paths[seats.index(seat) :: len(seats)] if path not in written]
+
+
+def _taken(transcript: Transcript, phase: Phase, round_: int) -> list[Turn]:
+    """Latest first. What closed an argument that was then reopened has to be done again."""
+    since = (transcript.reopened_at or 0) if phase.stage == "closing" else 0
+    recent = takewhile(lambda turn: not 0 < turn.round < round_ and turn.step > since, reversed(transcript.turns))
+    return [turn for turn in recent if (turn.phase, turn.round) == (phase.name, round_)]
+
+
+def _queue(seats: list[str], taken: list[Turn], phase: Phase) -> tuple[str, ...]:
+    """Whoever has waited longest comes first. On an open floor, one who has spoken must ask for it again."""
+    latest = {turn.speaker: turn for turn in reversed(taken)}
+    seats = sorted(seats, key=lambda seat: latest[seat].step if seat in latest else 0)
+    if not phase.floor:
+        return tuple(seats)
+    silent = [seat for seat in seats if seat not in latest]
+    if len(silent) >= (phase.turns or 0) - len(taken):
+        return tuple(silent)
+    asking = [
+        seat for seat in seats if seat in silent or (isinstance(move := latest[seat].move, Speech) and move.wants_floor)
+    ]
+    holders = {turn.speaker for turn in taken[:MOST_IN_A_ROW]}
+    if asking and len(taken) >= MOST_IN_A_ROW and len(holders) == 1:  # The others get a word in, asking or not.
+        others = [seat for seat in seats if seat not in holders]
+        return tuple([seat for seat in asking if seat in others] or others)
+    return tuple(asking)
+
+
+def _has_work(scenario: Scenario, transcript: Transcript, phase: Phase, seat: str, taken: list[Turn]) -> bool:
+    ledger = transcript.ledger
+    done = any(turn.speaker == seat and not turn.partial for turn in taken)
+    match phase.kind:
+        case "propose":
+            return not done and not (phase.stage == "opening" and ledger.submitted is not None)
+        case "challenge":
+            may_raise = seat not in ledger.satisfied and len(ledger.raised_by(seat)) < cap(scenario, ledger, seat)
+            due = ledger.draft.unread(seat) or ledger.to_follow_up(seat)
+            return not done and bool(may_raise or due or phase.stage == "closing")
+        case "answer":
+            return bool(ledger.to_answer())
+        case "rule":
+            heard_more = bool(transcript.turns) and transcript.turns[-1].kind != "rule"
+            return heard_more or ledger.decision is None
+        case "vote":
+            # A vote straight after another would only repeat it.
+            last = transcript.turns[-1] if transcript.turns else None
+            repeat = last is not None and last.kind == "vote" and last.phase != phase.name
+            return not repeat and not any(
+                turn.speaker == seat and not turn.partial for turn in sitting(transcript, phase)
+            )
+    return not done

@@ -1,0 +1,51 @@
+"""A debate that carries on from a finished one: the next version of its proposal, or a follow-up question."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from .._errors import InputError
+from ..formats._scenario import Scenario
+from ..record._events import Document, Parent
+from ..record._report import Report, build_report
+from ..record._text import one_line
+from ..record._transcript import Transcript
+from ..reports._markdown import to_markdown
+
+State = Mapping[str, Any]
+
+
+def carried_on(scenario: Scenario, revises: State | None, follows: State | None) -> Scenario:
+    """The earlier brief fills whatever this one leaves empty."""
+    if (state := revises or follows) is None:
+        return scenario
+    if revises and follows:
+        raise InputError("A debate either revises another or follows it. Name only one.")
+    if not isinstance(state, Mapping) or not state.get("transcript"):
+        raise InputError("Pass an earlier debate as team.save_state() or store.state(id) returns it.")
+    earlier = Transcript.load(state["transcript"])
+    header, report = earlier.header, build_report(earlier)
+    if report.verdict is None:
+        raise InputError(f"Debate {header.id} has no verdict to carry on from. Resume it first.")
+    inherited = header.brief.model_dump(include={"background", "goal", "constraints", "focus", "pinned"})
+    update = {key: getattr(scenario, key) or value for key, value in inherited.items()}
+    update["files"] = [*scenario.files, *header.brief.documents]
+    version = header.parent.version if header.parent else 1
+    if follows:
+        update["files"].append(Document(name=f"report of debate {header.id}", text=to_markdown(report)))
+        update["parent"] = Parent(id=header.id, relation="follows", version=1)
+    else:
+        update["question"] = scenario.question or header.brief.question
+        update["language"] = scenario.language or (None if scenario.question else header.language)
+        update["proposal"] = scenario.proposal or _next_version(earlier, report, version)
+        update["parent"] = Parent(id=header.id, relation="revises", version=version + 1)
+    return scenario.model_copy(update=update)
+
+
+def _next_version(earlier: Transcript, report: Report, version: int) -> Document:
+    """The final proposal, with the required changes that are not yet in it, so that none is lost on the way."""
+    verdict = report.verdict
+    if verdict is None or not (text := report.proposal.text if report.proposal else verdict.winner):
+        raise InputError(f"Debate {report.id} ended with no proposal to revise. Ask a follow-up question instead.")
+    if changes := [f"- {one_line(action.what)}" for action in verdict.actions if action.objection]:
+        text = "\n".join([text, "", earlier.say("required_by", version=version), *changes])
+    return Document(name=f"V{version + 1}", text=text)

@@ -1,0 +1,77 @@
+"""How far several debates on one question agree."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from ..record._ledger import Objection
+from ..record._report import Report
+from ..record._wording import label, say
+from ..reports._markup import bullets, escape, table
+from ..termination._similarity import lexical_similarity
+
+SIMILAR = 0.5
+SIMILAR_AT_ONE_PLACE = 0.15
+
+
+class Recurrence(BaseModel):
+    problem: str
+    raised_in: int
+    standing_in: int
+    members: list[str]
+    """Each as DEBATE/OBJECTION."""
+
+
+class Stability(BaseModel):
+    runs: int
+    no_verdict: int
+    """These count towards no decision."""
+    decisions: dict[str, int]
+    agreement: float | None
+    """The share of the verdicts that gave the commonest decision."""
+    objections: list[Recurrence]
+
+
+def stability_of(reports: Sequence[Report]) -> Stability:
+    decisions = Counter(report.verdict.winner or report.verdict.decision for report in reports if report.verdict)
+    groups: list[list[tuple[Report, Objection]]] = []
+    for report in reports:
+        for objection in (item for item in report.objections if item.repeats is None):
+            group = next((group for group in groups if _same(group[0][1], objection)), None)
+            if group is None:
+                groups.append(group := [])
+            group.append((report, objection))
+    recurrences = [
+        Recurrence(
+            problem=group[0][1].problem,
+            raised_in=len({report.id for report, _ in group}),
+            standing_in=len({report.id for report, item in group if report.verdict and item.stands}),
+            members=[f"{report.id}/{item.id}" for report, item in group],
+        )
+        for group in groups
+    ]
+    return Stability(
+        runs=len(reports),
+        no_verdict=len(reports) - decisions.total(),
+        decisions=dict(decisions.most_common()),
+        agreement=max(decisions.values()) / decisions.total() if decisions else None,
+        objections=sorted(recurrences, key=lambda item: (-item.raised_in, -item.standing_in)),
+    )
+
+
+def _same(first: Objection, second: Objection) -> bool:
+    one_place = first.location is not None and lexical_similarity(first.quote, second.quote) >= SIMILAR
+    return lexical_similarity(first.problem, second.problem) >= (SIMILAR_AT_ONE_PLACE if one_place else SIMILAR)
+
+
+def stability_markdown(stability: Stability, reports: Sequence[Report]) -> str:
+    language, runs = reports[0].language, stability.runs
+    counts = {label(language, key): count for key, count in stability.decisions.items()}
+    counts |= {say(language, "no_verdict"): stability.no_verdict} if stability.no_verdict else {}
+    lines = (say(language, "stable_decision", decision=escape(key), count=n, runs=runs) for key, n in counts.items())
+    parts = [f"# {say(language, 'stability', runs=runs)}", bullets(lines)]
+    if rows := [(escape(item.problem), item.raised_in, item.standing_in) for item in stability.objections]:
+        parts.append(table(say(language, "stability_columns"), rows))
+    parts.append(bullets(f"`debate show {report.id}`" for report in reports))
+    return "\n\n".join(parts) + "\n"
