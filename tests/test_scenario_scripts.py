@@ -4,11 +4,20 @@ from pathlib import Path
 
 import pytest
 
+from autogen_debate import DebateTeam
+
 from .support.replies import PROPOSAL
 
 FOLDER = Path(__file__).parent.parent / "scenarios"
 EXPECTED = {
     "chinese_review.py": "# 结论：修改后再议",
+    "code_review.py": "Raised by: Security reviewer",
+    "council.py": "## Opening tally",
+    "diagnosis.py": "The check that tells them apart",
+    "formal.py": "# Decision: Con",
+    "pipeline.py": "### core.py",
+    "roundtable.py": "## Minutes (Scribe)",
+    "triad.py": "**What to do**",
     "custom_role.py": "Raised by: Staff representative",
     "design_review.py": "# Decision: revise",
     "embed_in_app.py": "(panel) ----------\n# Decision: revise",
@@ -38,3 +47,10 @@ def test_the_chinese_review_seats_two_models(run_script, server):
         (False, "cheap"),
         (True, "strong"),
     }
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.yaml")), ids=lambda path: path.name)
+async def test_every_scenario_file_reaches_a_verdict(path):
+    team = DebateTeam.from_file(path)
+    await team.run()
+    assert (team.report().status, team.report().language) == ("decided", "zh" if ".zh" in path.name else "en")

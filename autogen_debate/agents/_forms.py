@@ -13,9 +13,9 @@ from ..models._schemas import (
     ITEMS,
     LEAD_IN,
     MAY_BE_EMPTY,
-    MEANS,
     OPENINGS,
     PATTERN,
+    SHAPES,
     Schema,
     listed,
     nullable,
@@ -41,12 +41,10 @@ _STARTS: dict[str, Schema] = {
     "scenario": {OPENINGS: ["If", "When"]},
     "fix": {OPENINGS: _VERBS},
     "what": {OPENINGS: [*_VERBS, "Write", "Ask", "Run"]},
-    "check": {OPENINGS: ["Verify that", "Test that", "Confirm that"]},
-    "answer": {LEAD_IN: "In response to the reviewer,"},
+    "check": {OPENINGS: ["After the change, verify that"]},
     "replace": {LEAD_IN: "After the change,"},
-    "ruling": {OPENINGS: ["The proposal"]},
     "about": {OPENINGS: ["It explains", "It does not explain"]},
-    "key_decisions": {LEAD_IN: "The most important choice is that"},
+    "key_decisions": {OPENINGS: ["Before going ahead, we must"]},
     "assumptions": {LEAD_IN: "The proposal assumes that"},
     "risks": {LEAD_IN: "Even after the changes, there is a risk that"},
     "missing_information": {OPENINGS: ["The proposal does not say"]},
@@ -69,9 +67,20 @@ class Forms:
         """A small model names a gap whenever it may, so it is asked only where it reviews."""
         return {} if self.small else self._notes("missing_information")
 
-    def _choice(self, values: Iterable[str], everyday: dict[str, str]) -> Schema:
-        """A small model picks among legal terms at random, even against its own reason."""
-        return one_of(everyday) | {MEANS: everyday} if self.small else one_of(values)
+    def _settled(self, schema: Schema, key: str, openings: dict[str, str], detail: str) -> Schema:
+        """A small model picks a value at random, even against its own reason. So the reason's first words pick it.
+
+        `detail` goes with the first value only.
+        """
+        if not (self.small and self.english):
+            return schema
+        shapes = []
+        for place, (value, opening) in enumerate(openings.items()):
+            keys = {"reason": text(1) | {OPENINGS: [opening]}, key: one_of([value])}
+            if not place and detail in schema["properties"]:
+                keys[detail] = schema["properties"][detail]["anyOf"][0]
+            shapes.append(record(**keys))
+        return schema | {SHAPES: shapes}
 
     def _fields(self) -> dict[str, Schema]:
         fields = {}
@@ -124,12 +133,13 @@ class Forms:
         self, follow_ups: Iterable[str], least: int, most: int, known: Sequence[str], quotable: Sequence[list[str]]
     ) -> Schema:
         """`quotable` holds, for each objection, the sentences that a small model may choose from."""
+        details = ("scenario", "fix") if self.small else ("scenario", "impact", "fix")  # Its scenario holds the impact.
 
         def objection(quote: Schema) -> Schema:
             return record(
                 quote=optional(quote),
                 problem=self._sentence("problem"),
-                **{name: optional(self._sentence(name)) for name in ("scenario", "impact", "fix")},
+                **{name: optional(self._sentence(name)) for name in details},
                 severity=one_of(SEVERITIES),
                 **({"repeats": nullable(one_of(known))} if known and not self.small else {}),
             )
@@ -148,12 +158,13 @@ class Forms:
     def answer(self, passages: dict[str, str], *, edits: bool) -> Schema:
         """`passages` maps each objection to the text that it quotes, where that is still in the proposal."""
         stances = ("fixed", "disputed", "accepted") if edits else ("disputed", "accepted")
-        stance = self._choice(stances, {"agree": "fixed" if edits else "accepted", "disagree": "disputed"})
+        openings = {stances[0 if edits else 1]: "I agree, because", "disputed": "I disagree, because"}
 
         def reply(passage: str) -> Schema:
             replacement = self._sentence("replace") | {MAY_BE_EMPTY: True}
             edit = record(find=text(choices=[passage]) | {MAY_BE_EMPTY: True}, replace=replacement)
-            return record(reason=self._sentence("answer"), stance=stance, **({"edit": nullable(edit)} if edits else {}))
+            entry = record(reason=text(1), stance=one_of(stances), **({"edit": nullable(edit)} if edits else {}))
+            return self._settled(entry, "stance", openings, "edit")
 
         return record(answers=record(**{key: reply(passage) for key, passage in passages.items()}), **self._gaps())
 
@@ -161,13 +172,14 @@ class Forms:
         # A small model invents names and dates, and only copies the fix, which stands in for a missing change.
         assignment = {} if self.small else {"owner": nullable(text()), "due": nullable(text())}
         ruling = record(
-            reason=self._sentence("ruling"),
-            ruling=self._choice(("upheld", "dismissed"), {"valid": "upheld", "invalid": "dismissed"}),
+            reason=text(1),
+            ruling=one_of(("upheld", "dismissed")),
             **({} if self.small else {"severity": optional(one_of(SEVERITIES)), "change": nullable(text())}),
             check=nullable(self._sentence("check")),
             **assignment,
         )
-        due = dict.fromkeys(ids, ruling)
+        openings = {"upheld": "It is real, because", "dismissed": "It is made up, because"}
+        due = dict.fromkeys(ids, self._settled(ruling, "ruling", openings, "check"))
         properties = {"rulings": record(**due)} if due else {}
         if decisions is not None:
             for name in ("key_decisions", "assumptions", "risks"):

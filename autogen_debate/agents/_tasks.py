@@ -68,7 +68,9 @@ class Place:
         sources = [phase for phase in scenario.phases if phase.kind == "propose"]
         if sources and not any(scenario.can_see(self.seat, phase, scenario.speakers(phase)[0]) for phase in sources):
             return ""
-        if self.step.kind == "rule" and ledger.submitted is not None:
+        # A small model answers one objection a call, and would have to read the text anew after each edit.
+        as_submitted = self.step.kind == "rule" or (self.small and self.step.kind == "answer" and self.step.round == 1)
+        if as_submitted and ledger.submitted is not None:
             return ledger.submitted
         return ledger.draft.text if self.step.kind in ("challenge", "answer") else ledger.final_draft().text
 

@@ -142,16 +142,22 @@ compare: |
   Which of the new points make the same argument as an earlier point, in whatever words? Reply in JSON with repeated: true or false for each of {{ ids | join(", ") }}.
 
 # A small model takes one objection a call, and follows a short question better than a list of keys.
-small_answer: |
-  {% if edits %}
-  How will you deal with this objection? Reply in JSON: your reason, your stance (agree or disagree), and the new sentence that replaces the quoted one.
-  {% else %}
-  Is the objection right? Reply in JSON: your reason, and your stance (agree or disagree).
+small_challenge: |
+  {% if follow_ups %}
+  Say whether the answers settle {{ follow_ups | join(", ") }}.
   {% endif %}
+  {% if allowance %}
+  Find the worst flaws of the proposal. {{ role.focus }} Reply in JSON: for each flaw, quote the sentence, then give the problem that it causes, a scenario, a fix and the severity.
+  {% else %}
+  Reply in JSON, with no new objection.
+  {% endif %}
+
+small_answer: |
+  Do you agree with the reviewer? Reply in JSON with your reason{{ ", and if you agree, a new sentence to replace the quoted one" if edits else "" }}.
 
 small_rule: |
   {% if ids %}
-  Is what the reviewer says about the proposal true? Reply in JSON: reason, ruling (valid or invalid), and a test for the suggested change.
+  Some objections are made up. Is this one real or made up? Reply in JSON with your reason.
   {% else %}
   Decide. Reply in JSON: key_decisions, assumptions, risks, reason, and decision: {% for value, meaning in decisions.items() %}{{ value }} ({{ meaning }}){{ ", " if not loop.last }}{% endfor %}
   {% endif %}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ._schemas import CHOICES, ITEMS, LEAD_IN, OPENINGS, PATTERN, SENTENCES, Schema
+from ._schemas import CHOICES, ITEMS, LEAD_IN, OPENINGS, PATTERN, SENTENCES, SHAPES, Schema
 
 # Far above any sentence's length: it only ends a model that never would.
 LONGEST_SENTENCE = 320
@@ -21,6 +21,8 @@ def _tightened(node: Any) -> Any:
         return [_tightened(item) for item in node]
     if not isinstance(node, dict):
         return node
+    if SHAPES in node:
+        return {"anyOf": _tightened(node[SHAPES])}
     if CHOICES in node:
         return {"enum": node[CHOICES]} if node[CHOICES] else {"type": "null"}
     tight = {key: _tightened(value) for key, value in node.items() if not key.startswith("x-")}

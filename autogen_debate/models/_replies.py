@@ -10,7 +10,7 @@ import json_repair
 
 from ..record._text import encodable
 from ._failures import ModelFailure
-from ._schemas import LEAD_IN, MAY_BE_EMPTY, MEANS, OPTIONAL, Schema
+from ._schemas import LEAD_IN, MAY_BE_EMPTY, OPTIONAL, Schema
 
 MAX_DEPTH = 30
 MAX_PROBLEMS_NAMED = 8
@@ -114,7 +114,7 @@ def _conform(value: Any, schema: Schema, path: str, problems: list[str]) -> Any:
     if "enum" in schema:
         for choice in [value] if value in schema["enum"] else schema["enum"]:
             if _plain(choice) == _plain(value):
-                return schema.get(MEANS, {}).get(choice, choice)
+                return choice
         problems.append(f"{name} must be one of: {', '.join(map(str, schema['enum']))}")
         return None
     match schema["type"], value:
