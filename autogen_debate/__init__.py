@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .store import Store
     from .teams._agent import DebateAgent
     from .teams._team import DebateTeam
+    from .verification._verify import verify
 
 __all__ = [
     "DebateAgent",
@@ -28,6 +29,7 @@ __all__ = [
     "Store",
     "StoreError",
     "to_markdown",
+    "verify",
 ]
 
 # Imported on first use: AutoGen takes a second to load, and `debate --help` should not wait for it.
@@ -40,6 +42,7 @@ _HOMES = {
     "Scenario": ".formats._scenario",
     "Store": ".store",
     "to_markdown": ".reports._markdown",
+    "verify": ".verification._verify",
 }
 
 

@@ -8,6 +8,7 @@ from autogen_debate.models._providers import providers
 
 from .support.replies import QUESTION
 from .support.server import Server
+from .support.site import Site
 
 MODEL_INFO = {
     "vision": False, "function_calling": True, "json_output": True, "structured_output": True, "family": "unknown",
@@ -50,3 +51,10 @@ def review():
         return team.report()
 
     return run
+
+
+@pytest.fixture
+def site(server):
+    site = Site("--offer", "openai:strong")
+    yield site
+    site.stop()

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 
-from autogen_debate.cli._progress import readable
+from autogen_debate.record._text import readable
 
 from .support.command import debate, start
 from .support.replies import PROPOSAL, QUESTION, challenge, judgement

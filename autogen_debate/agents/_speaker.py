@@ -183,7 +183,7 @@ async def _ask(
         try:
             return read(read_reply(await voice.say(view, request, line, correction), request.schema or {}))
         except ModelFailure as failure:
-            line.flush(failure.message if failure.cause == "unreadable" else None)
+            line.flush(failure.message if failure.cause == "unreadable" else None, unreadable=True)
             if failure.cause != "unreadable":
                 raise
             problem = failure.message

@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from .._errors import DebateError
 from . import _flags as flags
+from . import _history_commands
 from ._exit import Exit
 
 app = typer.Typer(
@@ -39,6 +40,7 @@ def run(
     pin: Annotated[list[str] | None, Option(metavar="TEXT", help="A fact that every turn sees word for word.")] = None,
     revise: Annotated[str | None, Option(metavar="ID|last", help="Review that debate's final proposal.")] = None,
     follow_up: Annotated[str | None, Option(metavar="ID|last", help="Ask a question that follows from it.")] = None,
+    precedent: Annotated[list[str] | None, Option(metavar="ID", help="Show that verdict as background.")] = None,
     repeat: Annotated[int, Option(metavar="N", min=1, help="Run N debates, and report how far they agree.")] = 1,
     person: Annotated[list[str] | None, Option(metavar="ROLE", help="A person takes this seat.")] = None,
     gate: flags.Gates = None,
@@ -83,7 +85,7 @@ def run(
         budget_seconds=budget_seconds,
     )
     output = _output.Output(json, out, fail_on and fail_on.value)
-    raise typer.Exit(_running.start(chosen, output, revise, follow_up, repeat))
+    raise typer.Exit(_running.start(chosen, output, revise, follow_up, precedent or [], repeat))
 
 
 @app.command()
@@ -132,36 +134,44 @@ def resume(
 
 
 @app.command()
-def show(
+def rerun(
     debate: flags.DebateId,
+    model: flags.Models = None,
+    base_url: flags.BaseUrl = None,
+    rounds: flags.Rounds = None,
+    fail_on: flags.FailOn = None,
+    out: flags.Out = None,
     json: flags.Json = False,
-    record: Annotated[bool, Option("--record", help="Print the whole record as JSON: every prompt and reply.")] = False,
 ) -> None:
-    """Print the report of a stored debate."""
+    """Hold a new debate with the scenario and documents of a stored one."""
     from ..store import Store
-    from . import _output
+    from ..teams import _seating
+    from . import _output, _running
 
-    if record:
-        _output.print_json(Store().state(debate)["transcript"])
-    else:
-        _output.Output(json).deliver(Store().report(debate))
-
-
-@app.command("list")
-def list_debates(json: flags.Json = False) -> None:
-    """List the stored debates, the latest first."""
-    from ..store import Store
-    from . import _output
-
-    _output.print_entries(Store().entries(), as_json=json)
+    chosen = _seating.rerun(Store()._transcript(debate), model or [], base_url=base_url, rounds=rounds)
+    raise typer.Exit(_running.start(chosen, _output.Output(json, out, fail_on and fail_on.value)))
 
 
 @app.command()
-def delete(debate: flags.DebateId) -> None:
-    """Erase a stored debate."""
-    from ..store import Store
+def serve(
+    host: Annotated[str, Option(help="Any address but loopback needs DEBATE_TOKEN.")] = "127.0.0.1",
+    port: Annotated[int, Option(help="0 takes any free one.")] = 8765,
+    allow_host: Annotated[list[str] | None, Option(metavar="NAME", help="A name by which it is reached.")] = None,
+    model: flags.Models = None,
+    offer: Annotated[list[str] | None, Option(metavar="PROVIDER:NAME", help="A model that users may pick.")] = None,
+    base_url: flags.BaseUrl = None,
+    context_tokens: flags.ContextTokens = None,
+    timeout: flags.Timeout = None,
+    budget_tokens: flags.BudgetTokens = None,
+    budget_usd: flags.BudgetUsd = None,
+    budget_seconds: flags.BudgetSeconds = None,
+) -> None:
+    """Serve the web page and the HTTP API."""
+    from . import _serving
 
-    print(f"Deleted {Store().delete(debate)}.")
+    limits = {"base_url": base_url, "context_tokens": context_tokens, "timeout": timeout}
+    budget = {"budget_tokens": budget_tokens, "budget_usd": budget_usd, "budget_seconds": budget_seconds}
+    _serving.serve(host, port, allow_host or [], model or [], offer or [], **limits, **budget)
 
 
 @app.command()
@@ -190,6 +200,9 @@ def check(
 
     chosen = _scenarios.new(format, scenario, trust_scenario, model or [], [], base_url=base_url, timeout=timeout)
     raise typer.Exit(_check.check(chosen))
+
+
+app.add_typer(_history_commands.app)
 
 
 def main() -> None:

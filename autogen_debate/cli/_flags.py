@@ -23,6 +23,7 @@ Models = Annotated[
     list[str] | None,
     Option("--model", metavar="[ROLE=]PROVIDER:NAME", help="The model of all seats, or of one role or group."),
 ]
+OneModel = Annotated[str | None, Option("--model", metavar="PROVIDER:NAME", help="Default: DEBATE_MODEL, else local.")]
 BaseUrl = Annotated[str | None, Option("--base-url", metavar="URL", help="The server of every model but a local: one.")]
 ContextTokens = Annotated[int | None, Option("--context-tokens", metavar="N", help="The models' context length.")]
 
@@ -45,7 +46,5 @@ Checklist = Annotated[list[str] | None, Option("--checklist", metavar="TEXT", he
 FailOn = Annotated[
     Severity | None, Option("--fail-on", help="Exit 4 on a reject, or on an upheld objection this grave or graver.")
 ]
-Out = Annotated[
-    Path | None, Option("--out", metavar="DIR", help="Write report.md, report.json and the panel's files here.")
-]
+Out = Annotated[Path | None, Option("--out", metavar="DIR", help="Write report.md, .json, .html and any files here.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]

@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import cast
 
 from .._errors import InputError
-from ..record._files import REPORT_FILES, path_problem
+from ..record._files import path_problem
 from ..record._moves import Severity
 from ..record._report import Report
 from ..record._text import one_line, printable
+from ..record._transcript import Transcript
+from ..reports._html import to_html
 from ..reports._markdown import to_markdown
 from ..store._store import Entry
 from ._exit import Exit
@@ -29,8 +31,8 @@ def tell(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
 
 
-def as_json(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False, indent=2, default=str)
+def as_json(value: object, indent: int | None = 2) -> str:
+    text = json.dumps(value, ensure_ascii=False, indent=indent, default=str)
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
 
 
@@ -38,16 +40,23 @@ def print_json(value: object) -> None:
     print(as_json(value), end="", flush=True)
 
 
-def print_entries(entries: Sequence[Entry], *, as_json: bool) -> None:
+def print_entries(entries: Sequence[Entry], if_none: str, *, as_json: bool) -> None:
     if as_json:
         print_json([asdict(entry) | {"created": entry.created.isoformat()} for entry in entries])
         return
     if not entries:
-        tell("No debate is stored yet. Start one with `debate run`.")
+        tell(if_none)
     for entry in entries:
         started, outcome = f"{entry.created.astimezone():%Y-%m-%d %H:%M}", entry.decision or entry.status
         question = one_line(entry.question)[:QUESTION_COLUMNS]
         print(printable(f"{entry.id}  {started}  {one_line(entry.format):<11} {one_line(outcome):<11} {question}"))
+        if entry.excerpt:
+            print(printable(f"    ...{entry.excerpt}..."))
+
+
+def print_rows(rows: Mapping[str, str]) -> None:
+    for title, value in rows.items():
+        print(printable(f"{title:<{max(map(len, rows))}}  {one_line(value)}"))
 
 
 @dataclass(frozen=True)
@@ -55,12 +64,13 @@ class Output:
     json: bool = False
     folder: Path | None = None
     fail_on: str | None = None
+    stem: str = "report"
 
     def prepare(self, inputs: Iterable[object] = ()) -> None:
         """Find a bad --out before any call is paid for."""
         if self.folder is None:
             return
-        targets = {(self.folder / name).resolve() for name in REPORT_FILES}
+        targets = {(self.folder / f"{self.stem}.{kind}").resolve() for kind in ("md", "json", "html")}
         if clashes := [path for path in inputs if isinstance(path, Path) and path.resolve() in targets]:
             raise InputError(f"--out would overwrite {clashes[0]}, which the debate reads. Name another folder.")
         try:
@@ -69,11 +79,13 @@ class Output:
         except OSError as error:
             raise InputError(f"--out {self.folder} cannot be written: {error.strerror}. Name a folder.") from error
 
-    def deliver(self, report: Report) -> Exit:
+    def deliver(self, report: Report, transcript: Transcript) -> Exit:
         try:
             self.publish(to_markdown(report), report.model_dump(mode="json"))
         finally:
-            self.save_files(report)
+            if self.folder:
+                _write(self.folder, {"report.html": to_html(transcript, report)})
+            self.save_files(report.files, report.id)
         return self.status(report)
 
     def publish(self, markdown: str, value: object) -> None:
@@ -85,22 +97,20 @@ class Output:
                 _render(markdown)
         finally:
             if self.folder:
-                _write(self.folder, {"report.md": markdown, "report.json": data})
+                _write(self.folder, {f"{self.stem}.md": markdown, f"{self.stem}.json": data})
 
-    def save_files(self, report: Report) -> None:
+    def save_files(self, files: Mapping[str, str], subfolder: str) -> None:
         """A model named these, so none may replace a file of the user's or follow a link out of the folder."""
-        if (folder := self.folder) is None or not report.files:
+        if (folder := self.folder) is None or not files:
             return
-        if problem := next(filter(None, map(path_problem, report.files)), None):
-            raise InputError(f"The files of debate {report.id} were not written: {problem}. Copy them from the report.")
-        places = (folder / name for name in chain(["", report.id], (f"{report.id}-{n}" for n in count(2))))
+        if problem := next(filter(None, map(path_problem, files)), None):
+            raise InputError(f"The files were not written: {problem}. Copy them from the report.")
+        places = (folder / name for name in chain(["", subfolder], (f"{subfolder}-{n}" for n in count(2))))
         free = next(
-            place
-            for place in places
-            if all(_is_free(folder, place / name, text) for name, text in report.files.items())
+            place for place in places if all(_is_free(folder, place / name, text) for name, text in files.items())
         )
-        _write(free, report.files)
-        tell(f"Wrote {', '.join(report.files)} under {free}")
+        _write(free, files)
+        tell(f"Wrote {', '.join(files)} under {free}")
 
     def status(self, report: Report) -> Exit:
         if report.status == "waiting":
@@ -129,8 +139,8 @@ def _write(folder: Path, files: Mapping[str, str]) -> None:
             (folder / name).write_bytes(text.encode())
     except OSError as error:
         raise InputError(
-            f"--out {folder} cannot be written: {error.strerror}. The debate is stored, so try "
-            "`debate resume last --out DIR`."
+            f"--out {folder} cannot be written: {error.strerror}. Name another folder; for a stored "
+            "debate, `debate resume ID --out DIR` writes its files again."
         ) from error
 
 

@@ -1,6 +1,5 @@
 """Progress on stderr: live on a terminal, plain lines elsewhere."""
 
-import re
 import sys
 import textwrap
 import time
@@ -12,25 +11,11 @@ from rich.live import Live
 from rich.text import Text
 
 from ..record._events import Absence, Call, Closing, Event, Guard, Note, RunStarted, StepStarted, Turn
-from ..record._text import one_line, printable
+from ..record._text import one_line, printable, readable
 from ..record._transcript import Transcript
 from ..teams._setup import Panel
 
 LIVE_LINES = 3
-
-_VALUE = re.compile(r'"((?:[^"\\]|\\.)*)(?:"(\s*:)?|\\?$)', re.DOTALL)
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|u[0-9a-fA-F]{0,3}$|(.))")
-_KEY_IN_PROGRESS = re.compile(r'[{,]\s*"\w*"?\s*$')
-
-
-def readable(reply: str) -> str:
-    """The words of a JSON reply that is still arriving, without its keys and brackets."""
-
-    def character(match: re.Match[str]) -> str:
-        return chr(int(match[1], 16)) if match[1] else " " if match[2] in ("n", "t", "r", None) else match[2]
-
-    values = (match[1] for match in _VALUE.finditer(_KEY_IN_PROGRESS.sub("", reply)) if not match[2])
-    return one_line(_ESCAPE.sub(character, " ".join(values)))
 
 
 class Progress:

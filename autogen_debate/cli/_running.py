@@ -8,12 +8,14 @@ from typing import Any
 
 from .._errors import InputError, StoreError
 from ..formats._scenario import Scenario
+from ..history._stability import stability_markdown, stability_of
 from ..record._report import Report
 from ..record._transcript import Transcript
 from ..store._store import AlreadyRunning, Store
-from ..teams._stability import stability_markdown, stability_of
+from ..teams._iteration import precedent
+from ..teams._seating import resumed
 from ..teams._team import DebateTeam
-from . import _asking, _scenarios
+from . import _asking
 from ._exit import Exit
 from ._output import Output, tell
 from ._progress import progress_for
@@ -52,7 +54,8 @@ class Session:
         return self.team.report() if self.progress.started else None
 
     def conclude(self, report: Report | None, output: Output) -> Exit:
-        status = output.deliver(report) if report else Exit.CTRL_C
+        transcript = self.team._transcript
+        status = output.deliver(report, transcript) if report and transcript else Exit.CTRL_C
         if report:
             self.advise(report)
         return Exit.CTRL_C if self.interrupted else status
@@ -78,8 +81,16 @@ class Session:
         return False
 
 
-def start(scenario: Scenario, output: Output, revise: str | None, follow_up: str | None, times: int) -> Exit:
+def start(
+    scenario: Scenario,
+    output: Output,
+    revise: str | None = None,
+    follow_up: str | None = None,
+    precedents: Sequence[str] = (),
+    times: int = 1,
+) -> Exit:
     store = Store()
+    scenario.files += [precedent(store._transcript(debate)) for debate in precedents]
     session = Session(
         scenario, store, revises=revise and store.state(revise), follows=follow_up and store.state(follow_up)
     )
@@ -105,7 +116,7 @@ def _repeat(session: Session, runner: asyncio.Runner, output: Output, times: int
         data = {"stability": stability.model_dump(), "debates": [report.model_dump(mode="json") for report in reports]}
         output.publish(stability_markdown(stability, reports), data)
     for report in reports:
-        output.save_files(report)
+        output.save_files(report.files, report.id)
     return Exit.CTRL_C if session.interrupted else min(map(output.status, reports), key=_GRAVEST_FIRST.index)
 
 
@@ -116,8 +127,8 @@ def resume(debate_id: str, answer: _asking.Answer | None, output: Output, models
     output.prepare()
     if transcript.finished and answer is None:
         tell(f"Debate {transcript.header.id} is already decided.")
-        return output.deliver(store.report(transcript.header.id))
-    session = Session(_scenarios.resumed(transcript.runs[-1].scenario, models, **fields), store)
+        return output.deliver(store._report(transcript), transcript)
+    session = Session(resumed(transcript.runs[-1].scenario, models, **fields), store)
     with asyncio.Runner() as runner:
         runner.run(session.team.load_state(state))
         if answer:

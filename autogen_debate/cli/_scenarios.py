@@ -8,12 +8,10 @@ from typing import Any
 from .._errors import InputError, ScenarioError
 from ..evidence._reading import Reader
 from ..formats import _loading
-from ..formats._parts import CLERK
 from ..formats._scenario import Scenario
-from ..models._named import parse_spec
-from ..models._providers import ModelSpec
 from ..record._events import Document
 from ..record._text import encodable
+from ..teams._seating import seated
 from ._output import tell
 
 STDIN = "-"
@@ -59,18 +57,7 @@ def new(
         if seat not in scenario.roles:
             raise ScenarioError(f"--person: {seat!r} is no role. Use one of: {', '.join(scenario.roles)}.")
         scenario.roles[seat].person = True
-    return _seated(scenario, models)
-
-
-def resumed(settings: dict[str, Any], models: Sequence[str], **fields: Any) -> Scenario:
-    given = {key: value for key, value in fields.items() if value is not None}
-    scenario = _seated(_loading.changed(Scenario.model_validate(settings), **given), models)
-    if unseated := [seat for seat, role in scenario.roles.items() if not (role.model or role.person)]:
-        raise InputError(
-            f"A program ran this debate with its own client or agent for {', '.join(unseated)}. Name a model with "
-            "--model, or resume it from that program."
-        )
-    return scenario
+    return seated(scenario, models)
 
 
 def _storable(value: Any) -> Any:
@@ -78,30 +65,3 @@ def _storable(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_storable, value))
     return encodable(value) if isinstance(value, str) else value
-
-
-def _seated(scenario: Scenario, flags: Sequence[str]) -> Scenario:
-    """Applies each --model, in any order: all seats first, then groups, then roles."""
-    chosen = dict(map(_parsed, flags))
-    if spec := chosen.pop(CLERK, None) or (scenario.clerk and chosen.get("")):
-        scenario.clerk = _in_place_of(scenario.clerk, spec)
-    if unknown := [name for name in chosen if name and not scenario.members(name)]:
-        raise ScenarioError(f"--model: {unknown[0]!r} is no role or group. Use: {scenario.known_names()}.")
-    for seat, role in scenario.roles.items():
-        if spec := chosen.get(seat) or chosen.get(role.group or "") or chosen.get(""):
-            role.model = _in_place_of(role.model or scenario.model, spec)
-    return scenario
-
-
-def _in_place_of(before: ModelSpec | None, spec: ModelSpec) -> ModelSpec:
-    """Another model of the same provider is on the same server: the documents go nowhere new."""
-    if before is None or before.provider != spec.provider:
-        return spec
-    return spec.model_copy(update=before.model_dump(include={"base_url", "region", "send_key"}))
-
-
-def _parsed(flag: str) -> tuple[str, ModelSpec]:
-    role, equals, name = flag.partition("=")
-    if not equals or ":" in role:
-        role, name = "", flag
-    return role.strip(), parse_spec(name, "--model")

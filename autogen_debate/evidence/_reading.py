@@ -57,9 +57,12 @@ class Reader:
     def stream(self, stream: BinaryIO, name: str) -> Document:
         return self._document(_limited(stream, name, MAX_FILE_BYTES), name)
 
+    def text(self, text: str, name: str) -> Document:
+        return self._checked(decode(text.encode(), name), name)
+
     def path(self, path: Path) -> list[Document]:
         if os.path.isdir(expanded(path)):
-            return self._folder(expanded(path))
+            return list(self._folder(expanded(path)).values())
         return [self._document(read_bytes(path), _shown(path))]
 
     def joined(self, path: Path) -> Document:
@@ -72,7 +75,11 @@ class Reader:
         text = "\n\n".join(f"==> {name} <==\n{body}" for name, body in bodies)
         return Document(name=_shown(path), text=text, joined=True)
 
-    def _folder(self, folder: Path) -> list[Document]:
+    def tree(self, folder: Path) -> dict[str, str]:
+        """The text of each file, by its path inside the folder."""
+        return {path.relative_to(folder).as_posix(): item.text for path, item in self._folder(folder).items()}
+
+    def _folder(self, folder: Path) -> dict[Path, Document]:
         paths: list[Path] = []
         for root, folders, names in os.walk(folder, onerror=lambda error: self.skipped.append(str(error))):
             folders[:] = sorted(name for name in folders if name[0] != "." and name not in _GENERATED_FOLDERS)
@@ -80,16 +87,16 @@ class Reader:
             paths += [Path(root, name) for name in folders if Path(root, name).is_symlink()]
             if len(paths) > MAX_FOLDER_FILES:
                 raise InputError(f"{folder} holds more than {MAX_FOLDER_FILES} files. Name a smaller folder.")
-        documents, characters = [], 0
+        documents, characters = dict[Path, Document](), 0
         for path in paths:
             try:
                 if path.is_symlink() or not path.is_file():
                     raise InputError(f"{path} is a link or a special file. Name it directly to have it read.")
-                documents.append(self._document(read_bytes(path), _shown(path)))
+                documents[path] = self._document(read_bytes(path), _shown(path))
             except InputError as error:
                 self.skipped.append(encodable(str(error)))
                 continue
-            if (characters := characters + len(documents[-1].text)) > MAX_CHARACTERS:
+            if (characters := characters + len(documents[path].text)) > MAX_CHARACTERS:
                 raise InputError(f"{folder} holds more than {MAX_CHARACTERS:,} characters. Name a smaller folder.")
         if not documents:
             raise InputError(f"{folder} holds no readable file. Give text, PDF or DOCX files.")
@@ -108,6 +115,9 @@ class Reader:
             text = docx_text(data, name)
         else:
             text = decode(data, name)
+        return self._checked(text, name)
+
+    def _checked(self, text: str, name: str) -> Document:
         if not text.strip() and not self.allow_empty:
             raise InputError(f"{name} is empty. Give a file with some text in it.")
         if len(text) > MAX_CHARACTERS:

@@ -62,6 +62,13 @@ def from_file(path: Path, *, extends: str | None = None, trust: bool = False, **
     return _validated(_merged(data, fields))
 
 
+def from_data(data: Data, name: str, *, extends: str | None = None, **fields: Any) -> Scenario:
+    """From parsed YAML that is no file, so it extends none."""
+    layers = [(Path(name), data)]
+    _validated(merged := _file_data(layers, extends), layers)
+    return _validated(_merged(merged, fields))
+
+
 def changed(scenario: Scenario, **fields: Any) -> Scenario:
     return _validated(_merged(scenario.model_dump(exclude_unset=True), fields)) if fields else scenario
 

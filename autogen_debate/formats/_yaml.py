@@ -51,7 +51,10 @@ for _tag in ("timestamp", "value", "binary"):
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
-    text = decode(read_bytes(path, MAX_BYTES), str(path))
+    return parse_yaml(decode(read_bytes(path, MAX_BYTES), str(path)), str(path))
+
+
+def parse_yaml(text: str, path: str) -> dict[str, Any]:
     # Text pasted from a web page or typed with a Chinese keyboard is laid out with spaces that YAML does not know.
     text = re.sub("(?m)^[ \u00a0\u3000]+", lambda run: run[0].replace("\u00a0", " ").replace("\u3000", "  "), text)
     text = re.sub(r"(?m)^( *(?:- +)?\w+:| *-)[\u00a0\u3000]+", r"\1 ", text)

@@ -161,3 +161,16 @@ small_rule: |
   {% else %}
   Decide. Reply in JSON: key_decisions, assumptions, risks, reason, and decision: {% for value, meaning in decisions.items() %}{{ value }} ({{ meaning }}){{ ", " if not loop.last }}{% endfor %}
   {% endif %}
+
+# After a debate.
+verify: |
+  Does the revised text now meet this requirement? Reply in JSON:
+  - quote: the sentence or line of the revised text that bears on it most, word for word; empty if there is none
+  - reason: one sentence
+  - met: true only if the text itself shows it
+
+write_test: |
+  Write a pytest file that passes only if the code meets this requirement. It runs in the folder that holds the files shown. Reply in JSON with content: the whole file.
+
+gain: |
+  Score each version from 1 to 10, by how well it would work as an answer to the question. Length earns nothing. Reply in JSON with your reason, then the scores of {{ ids | join(" and ") }}.

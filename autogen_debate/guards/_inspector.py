@@ -10,10 +10,11 @@ from itertools import islice
 from ..agents._clerk import Clerk
 from ..agents._speaker import Fault, Findings
 from ..agents._views import Duty
+from ..evidence._similarity import NEAR_COPY, Similarity, lexical_similarity
 from ..formats._parts import Guards
 from ..record._events import Event, Guard
-from ..record._moves import Answer, Ballot, Challenge, Judgement, Move, Speech
-from ..termination._similarity import LEAST_NOVELTY, NEAR_COPY, Similarity, lexical_similarity
+from ..record._moves import LEAST_NOVELTY, Answer, Ballot, Challenge, Judgement, Move, Speech
+from ..record._text import every_word
 from . import _embeddings, _manners
 
 POINTS_REMEMBERED = 150
@@ -52,7 +53,7 @@ class TurnInspector:
     async def _breach(self, move: Move) -> str | None:
         if not (self.guards.forbid or self.guards.rule or self.content_rule):
             return None
-        words = "\n".join(_manners.every_word(move.model_dump()))
+        words = "\n".join(every_word(move.model_dump()))
         for phrase in self.guards.forbid:
             if phrase.strip() and _folded(phrase) in _folded(words):
                 return f"do not write {phrase!r}"

@@ -66,18 +66,6 @@ def _words(move: Move) -> Iterator[str]:
             yield move.content
 
 
-def every_word(value: object) -> Iterator[str]:
-    """Each text in a dumped move that the seat wrote, and did not quote."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list):
-        for item in value:
-            yield from every_word(item)
-    elif isinstance(value, dict):
-        unwritten = {"quote", "find", "location", "kind", "severity", "status", "stance", "ruling", "ranking", "order"}
-        yield from every_word([item for key, item in value.items() if key not in unwritten])
-
-
 def is_empty_agreement(text: str) -> bool:
     return _ASSENT.fullmatch(text.replace("’", "'")) is not None and any(map(str.isalpha, text))
 

@@ -51,10 +51,10 @@ class Line:
     unsaved: list[Call] = field(default_factory=list)
     """Good replies wait here and are saved together with their turn, so that a crash cannot part the two."""
 
-    def flush(self, error: str | None = None) -> None:
+    def flush(self, error: str | None = None, *, unreadable: bool = False) -> None:
         calls, self.unsaved = self.unsaved, []
         if calls and error:
-            calls[-1].error = error
+            calls[-1].error, calls[-1].unreadable = error, unreadable
         for call in calls:
             self.save(call)
 

@@ -135,6 +135,7 @@ class Call(BaseEvent):
     cost_usd: float | None = None
     seconds: float = 0
     error: str | None = None
+    unreadable: bool = False
 
 
 class SeatEvent(BaseEvent):

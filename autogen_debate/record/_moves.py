@@ -10,6 +10,8 @@ Span = tuple[int, int]
 Fields = dict[str, str | list[str]]
 
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
+LEAST_NOVELTY = 0.7
+"""A turn with less repeats too much."""
 
 
 def graver(first: Severity, second: Severity) -> Severity:

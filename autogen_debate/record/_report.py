@@ -5,9 +5,10 @@ from typing import Self
 
 from pydantic import BaseModel
 
+from ._alerts import Alert, alerts_of
 from ._events import Call, Execution, Gate, Guard, Intervention, Note, Parent, Status
 from ._ledger import Ledger, Objection
-from ._moves import SEVERITIES, Decision, Fields, Kind, Severity, Speech, graver
+from ._moves import SEVERITIES, Decision, Fields, Kind, Proposal, Severity, Speech, graver
 from ._polls import Tally
 from ._transcript import Transcript
 from ._verdict import Outcome, describe_absences, outcome_of
@@ -70,6 +71,8 @@ class FinalProposal(BaseModel):
     source: str | None
     """The name of the submitted text; None when the proposer drafted it."""
     edited_for: list[str]
+    first: str | None = None
+    """The text as it was submitted or first drafted, if that differs."""
 
 
 class TurnSummary(BaseModel):
@@ -115,6 +118,7 @@ class Report(BaseModel):
     gate: Gate | None = None
     interventions: list[Intervention] = []
     parent: Parent | None = None
+    alerts: list[Alert] = []
 
     def fails_on(self, severity: Severity) -> bool:
         """Whether the proposal was rejected, or an objection of this severity or higher stands against it."""
@@ -176,6 +180,7 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         gate=transcript.gate,
         interventions=transcript.interventions,
         parent=header.parent,
+        alerts=alerts_of(transcript),
     )
 
 
@@ -239,7 +244,14 @@ def _proposal(transcript: Transcript, ledger: Ledger) -> FinalProposal | None:
     if not final.text:
         return None
     edited_for = list(dict.fromkeys(change.objection for change in final.changes))
-    return FinalProposal(text=final.text, source=submitted.name if submitted else None, edited_for=edited_for)
+    drafts = (turn.move.text for turn in transcript.turns if isinstance(turn.move, Proposal))
+    first = submitted.text if submitted else next(drafts, final.text)
+    return FinalProposal(
+        text=final.text,
+        source=submitted.name if submitted else None,
+        edited_for=edited_for,
+        first=None if first == final.text else first,
+    )
 
 
 def _seats(transcript: Transcript) -> dict[str, SeatSummary]:

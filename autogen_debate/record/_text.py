@@ -1,6 +1,7 @@
 """Keeping other people's text harmless and readable."""
 
 import re
+from collections.abc import Iterator
 
 from ._events import Header
 from ._moves import Answer, Ballot, BaseMove, Challenge, Judgement, Plan, Position, Proposal, Speech, Work
@@ -9,6 +10,10 @@ from ._wording import label, say
 # C0 and C1 controls except tab and newline, and the characters that reorder a line.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+_VALUE = re.compile(r'"((?:[^"\\]|\\.)*)(?:"(\s*:)?|\\?$)', re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|u[0-9a-fA-F]{0,3}$|(.))")
+_KEY_IN_PROGRESS = re.compile(r'[{,]\s*"\w*"?\s*$')
 
 
 def encodable(text: str) -> str:
@@ -22,6 +27,28 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def readable(reply: str) -> str:
+    """The words of a JSON reply that is still arriving, without its keys and brackets."""
+
+    def character(match: re.Match[str]) -> str:
+        return chr(int(match[1], 16)) if match[1] else " " if match[2] in ("n", "t", "r", None) else match[2]
+
+    values = (match[1] for match in _VALUE.finditer(_KEY_IN_PROGRESS.sub("", reply)) if not match[2])
+    return one_line(_ESCAPE.sub(character, " ".join(values)))
+
+
+def every_word(value: object) -> Iterator[str]:
+    """Each text in a dumped move that the seat wrote, and did not quote."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from every_word(item)
+    elif isinstance(value, dict):
+        unwritten = {"quote", "find", "location", "kind", "severity", "status", "stance", "ruling", "ranking", "order"}
+        yield from every_word([item for key, item in value.items() if key not in unwritten])
 
 
 def describe_move(move: BaseMove, header: Header) -> str:

@@ -18,7 +18,8 @@ _ENGLISH = {"the", "should", "we", "this", "and", "of", "to", "is", "it", "our",
 
 @cache
 def catalogue() -> dict[str, dict[str, str]]:
-    entries: dict[str, dict[str, str]] = yaml.safe_load((files(__package__) / "wording.yaml").read_text("utf-8"))
+    texts = ((files(__package__) / "wording" / name).read_text("utf-8") for name in ("debate.yaml", "report.yaml"))
+    entries: dict[str, dict[str, str]] = yaml.load("".join(texts), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     return entries
 
 

@@ -47,6 +47,7 @@ class _Writer(Proceedings):
         yield from self.files()
         yield from self.section("interventions", map(self.intervention, report.interventions))
         yield from self.section("guards", (escape(item.text) for item in report.guards if item.action != "flagged"))
+        yield from self.section("alerts", (escape(alert.text) for alert in report.alerts))
         yield f"## {self.say('tokens_used')}"
         rows = [
             (self.name(seat), escape(", ".join(summary.models)), *self.usage(summary.usage))

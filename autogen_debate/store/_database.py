@@ -21,6 +21,10 @@ MIGRATIONS: list[tuple[str, ...]] = [
         """CREATE TABLE records (
             debate TEXT NOT NULL, position INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (debate, position)
         )""",
+        "CREATE TABLE texts (debate TEXT PRIMARY KEY, body TEXT NOT NULL)",
+        "CREATE TABLE notes (debate TEXT NOT NULL, kind TEXT NOT NULL, body TEXT NOT NULL)",
+        "CREATE INDEX notes_by_debate ON notes (debate, kind)",
+        "CREATE TABLE deliveries (key TEXT PRIMARY KEY, digest TEXT NOT NULL, debate TEXT NOT NULL)",
         "CREATE TABLE ballast (bytes BLOB)",
     ),
 ]

@@ -5,9 +5,9 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from ..record._events import Status
 from ..record._report import Report, build_report
 from ..record._transcript import STATE_TYPE, Transcript
 from ..record._verdict import outcome_of
-from . import _database
+from . import _database, _search
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Entry:
     question: str
     status: Status
     decision: str | None
+    excerpt: str = ""
+    """Where a search matched."""
 
 
 class Store:
@@ -55,8 +57,19 @@ class Store:
             for key, created, format_, question, status, decision in rows
         ]
 
+    def search(self, query: str) -> list[Entry]:
+        """The debates whose brief, proposal or turns hold every word of `query`, as of their last stop."""
+        with self._open() as database:
+            excerpts = _search.matches(database, query)
+        return [replace(entry, excerpt=excerpts[entry.id]) for entry in self.entries() if entry.id in excerpts]
+
     def report(self, debate: str) -> Report:
-        transcript = Transcript.load(self.state(debate)["transcript"])
+        return self._report(self._transcript(debate))
+
+    def _transcript(self, debate: str) -> Transcript:
+        return Transcript.load(self.state(debate)["transcript"])
+
+    def _report(self, transcript: Transcript) -> Report:
         return build_report(transcript, running=transcript.ended is None and self._is_running(transcript.header.id))
 
     def state(self, debate: str) -> dict[str, Any]:
@@ -83,7 +96,8 @@ class Store:
             database.execute("PRAGMA journal_mode = TRUNCATE")  # The journal would keep a copy of the pages.
             try:
                 with _database.transaction(database):
-                    database.execute("DELETE FROM records WHERE debate = ?", [key])
+                    for table in ("records", "texts", "notes", "deliveries"):
+                        database.execute(f"DELETE FROM {table} WHERE debate = ?", [key])
                     database.execute("DELETE FROM debates WHERE id = ?", [key])
             finally:
                 database.execute("PRAGMA journal_mode = PERSIST")
@@ -111,8 +125,8 @@ class Store:
                 raise StoreError(f"Debate {key} has moved on in the store since it was loaded. Resume it from there.")
             yield
 
-    def _save(self, transcript: Transcript) -> None:
-        """Commit whatever the store does not have yet, all or nothing."""
+    def _save(self, transcript: Transcript, *also: tuple[str, Sequence[object]]) -> None:
+        """Commit whatever the store does not have yet, and the statements in `also`, all or nothing."""
         header, ended = transcript.header, transcript.ended
         status = ended.status if ended else "running"
         decision = outcome_of(transcript).decision if status == "decided" else None
@@ -125,6 +139,10 @@ class Store:
             database.execute(
                 "REPLACE INTO debates VALUES (?, ?, ?, ?, ?, ?, ?)", [header.id, *summary, status, decision]
             )
+            if ended or not saved:
+                _search.index(database, transcript)
+            for statement, values in also:
+                database.execute(statement, values)
 
     def _reserve_room(self, wanted: int) -> None:
         with self._open() as database:

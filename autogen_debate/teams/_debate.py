@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from ..agents._clerk import Clerk
+from ..evidence._similarity import near_copies
 from ..formats._parts import CLERK
 from ..guards import _embeddings
 from ..guards._inspector import TurnInspector
@@ -29,7 +30,6 @@ from ..record._verdict import nobody_challenged, outcome_of
 from ..selectors import Floor, PhaseSelector
 from ..selectors._schedule import Slot, upcoming
 from ..selectors._work import unwritten
-from ..termination._similarity import near_copies
 from ._budget_plan import BudgetPlanner
 from ._conditions import Conditions
 from ._execution import execute

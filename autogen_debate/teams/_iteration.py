@@ -24,14 +24,13 @@ def carried_on(scenario: Scenario, revises: State | None, follows: State | None)
         raise InputError("Pass an earlier debate as team.save_state() or store.state(id) returns it.")
     earlier = Transcript.load(state["transcript"])
     header, report = earlier.header, build_report(earlier)
-    if report.verdict is None:
-        raise InputError(f"Debate {header.id} has no verdict to carry on from. Resume it first.")
+    verdict = precedent(earlier)
     inherited = header.brief.model_dump(include={"background", "goal", "constraints", "focus", "pinned"})
     update = {key: getattr(scenario, key) or value for key, value in inherited.items()}
     update["files"] = [*scenario.files, *header.brief.documents]
     version = header.parent.version if header.parent else 1
     if follows:
-        update["files"].append(Document(name=f"report of debate {header.id}", text=to_markdown(report)))
+        update["files"].append(verdict)
         update["parent"] = Parent(id=header.id, relation="follows", version=1)
     else:
         update["question"] = scenario.question or header.brief.question
@@ -39,6 +38,14 @@ def carried_on(scenario: Scenario, revises: State | None, follows: State | None)
         update["proposal"] = scenario.proposal or _next_version(earlier, report, version)
         update["parent"] = Parent(id=header.id, relation="revises", version=version + 1)
     return scenario.model_copy(update=update)
+
+
+def precedent(earlier: Transcript) -> Document:
+    """A decided debate as background for another."""
+    report = build_report(earlier)
+    if report.verdict is None:
+        raise InputError(f"Debate {report.id} has no verdict to carry on from. Resume it first.")
+    return Document(name=f"report of debate {report.id}", text=to_markdown(report))
 
 
 def _next_version(earlier: Transcript, report: Report, version: int) -> Document:

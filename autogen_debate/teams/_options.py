@@ -21,6 +21,7 @@ from pydantic import BaseModel
 from .._autogen_private import leaves
 from .._errors import ScenarioError
 from .._importing import import_path, imported
+from ..evidence._similarity import Similarity
 from ..formats import _loading
 from ..formats._scenario import Scenario
 from ..guards import _embeddings
@@ -30,7 +31,6 @@ from ..record._events import Event
 from ..selectors import PhaseSelector
 from ..selectors._selectors import SelectorFunction, as_selector
 from ..store import Store
-from ..termination._similarity import Similarity
 from ._iteration import State, carried_on
 from ._setup import Cast, Clients, Panel, Tool
 

@@ -12,11 +12,11 @@ from pydantic import BaseModel
 
 from .._errors import ScenarioError
 from .._importing import import_path, imported
+from ..evidence._similarity import NEAR_COPY, Similarity, lexical_similarity
 from ..models import _schemas
 from ..models._failures import ModelFailure
 from ..models._replies import read_reply
 from ..record._wording import say
-from ._similarity import NEAR_COPY, Similarity, lexical_similarity
 
 
 class _Condition(TerminationCondition):

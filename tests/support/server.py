@@ -67,6 +67,8 @@ class Completion:
     finish_reason: str | None = "stop"
     message: dict = field(default_factory=dict)
     usage: dict | bool = True
+    stall: tuple[int, threading.Event] | None = None
+    """A stream stops after so many characters, until the event is set."""
 
 
 @dataclass
@@ -168,7 +170,9 @@ class _Handler(BaseHTTPRequestHandler):
         chunks = [{"choices": [{"index": 0, "delta": delta}]} for delta in deltas]
         chunks.append({"choices": [{"index": 0, "delta": {}, "finish_reason": reply.finish_reason}], "usage": usage})
         self._head(200, "text/event-stream")
-        for chunk in chunks:
+        for place, chunk in enumerate(chunks):
+            if reply.stall and place > reply.stall[0] // 40:
+                reply.stall[1].wait(120)
             self.wfile.write(
                 f"data: {json.dumps({**envelope, 'object': 'chat.completion.chunk', **chunk})}\n\n".encode()
             )

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import pairwise
 
-from ..evidence._passages import terms
 from ..record._ledger import Objection
+from ._passages import terms
 
 NEAR_COPY = 0.8
-LEAST_NOVELTY = 0.7
+SIMILAR = 0.5
+SIMILAR_AT_ONE_PLACE = 0.15
 
 Similarity = Callable[[str, str], float]
 
@@ -38,3 +39,9 @@ def near_copies(earlier: Iterable[Objection], raised: Iterable[Objection]) -> di
                 break
         known.append(objection)
     return links
+
+
+def same_point(first: Objection, second: Objection) -> bool:
+    """Across debates, where wording differs more than in a near copy."""
+    one_place = first.location is not None and lexical_similarity(first.quote, second.quote) >= SIMILAR
+    return lexical_similarity(first.problem, second.problem) >= (SIMILAR_AT_ONE_PLACE if one_place else SIMILAR)

@@ -5,14 +5,11 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
+from ..evidence._similarity import same_point
 from ..record._ledger import Objection
 from ..record._report import Report
 from ..record._wording import label, say
 from ..reports._markup import bullets, escape, table
-from ..termination._similarity import lexical_similarity
-
-SIMILAR = 0.5
-SIMILAR_AT_ONE_PLACE = 0.15
 
 
 class Recurrence(BaseModel):
@@ -38,7 +35,7 @@ def stability_of(reports: Sequence[Report]) -> Stability:
     groups: list[list[tuple[Report, Objection]]] = []
     for report in reports:
         for objection in (item for item in report.objections if item.repeats is None):
-            group = next((group for group in groups if _same(group[0][1], objection)), None)
+            group = next((group for group in groups if same_point(group[0][1], objection)), None)
             if group is None:
                 groups.append(group := [])
             group.append((report, objection))
@@ -58,11 +55,6 @@ def stability_of(reports: Sequence[Report]) -> Stability:
         agreement=max(decisions.values()) / decisions.total() if decisions else None,
         objections=sorted(recurrences, key=lambda item: (-item.raised_in, -item.standing_in)),
     )
-
-
-def _same(first: Objection, second: Objection) -> bool:
-    one_place = first.location is not None and lexical_similarity(first.quote, second.quote) >= SIMILAR
-    return lexical_similarity(first.problem, second.problem) >= (SIMILAR_AT_ONE_PLACE if one_place else SIMILAR)
 
 
 def stability_markdown(stability: Stability, reports: Sequence[Report]) -> str:

@@ -1,0 +1,153 @@
+"""The commands on stored debates."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from .._errors import InputError
+from . import _flags as flags
+
+app = typer.Typer()
+
+
+@app.command()
+def show(
+    debate: flags.DebateId,
+    json: flags.Json = False,
+    html: Annotated[bool, Option("--html", help="Print one self-contained HTML file.")] = False,
+    record: Annotated[bool, Option("--record", help="Print the whole record as JSON: every prompt and reply.")] = False,
+) -> None:
+    """Print the report of a stored debate."""
+    from ..store import Store
+    from . import _output
+
+    if json + html + record > 1:
+        raise InputError("Only one form can be printed. Choose --json, --html or --record.")
+    store = Store()
+    transcript = store._transcript(debate)
+    if record:
+        _output.print_json(transcript.dump())
+    elif html:
+        from ..reports._html import to_html
+
+        print(to_html(transcript, store._report(transcript)))
+    else:
+        _output.Output(json).deliver(store._report(transcript), transcript)
+
+
+@app.command("list")
+def list_debates(json: flags.Json = False) -> None:
+    """List the stored debates, the latest first."""
+    from ..store import Store
+    from . import _output
+
+    _output.print_entries(Store().entries(), "No debate is stored yet. Start one with `debate run`.", as_json=json)
+
+
+@app.command()
+def search(words: list[str], json: flags.Json = False) -> None:
+    """Find the debates whose brief, proposal or turns hold all these words."""
+    from ..store import Store
+    from . import _output
+
+    query = " ".join(f'"{word}"' if " " in word and '"' not in word else word for word in words)
+    _output.print_entries(Store().search(query), "No debate matches.", as_json=json)
+
+
+@app.command()
+def delete(debate: flags.DebateId) -> None:
+    """Erase a stored debate."""
+    from ..store import Store
+
+    print(f"Deleted {Store().delete(debate)}.")
+
+
+@app.command()
+def compare(
+    first: Annotated[str, Argument(metavar="A")],
+    second: Annotated[str, Argument(metavar="B")],
+    json: flags.Json = False,
+) -> None:
+    """Compare two debates: verdict, settings, objections and cost."""
+    from ..history import _comparison
+    from ..store import Store
+    from . import _output
+
+    comparison = _comparison.compare(Store(), first, second)
+    _output.Output(json).publish(comparison.markdown(), comparison.model_dump(mode="json"))
+
+
+@app.command()
+def stats(
+    debate: Annotated[str | None, Argument(metavar="[ID|last]", help="Default: all debates.")] = None,
+    score_gain: Annotated[bool, Option("--score-gain", help="Have a model score first and final proposal.")] = False,
+    model: flags.OneModel = None,
+    base_url: flags.BaseUrl = None,
+    json: flags.Json = False,
+) -> None:
+    """Measure one debate, or all."""
+    from ..history._measures import described, measure
+    from ..store import Store
+    from . import _output
+
+    store = Store()
+    debates = [store._find(debate)] if debate else [entry.id for entry in store.entries()]
+    if score_gain:
+        from ._following_up import score_gains
+
+        score_gains(store, debates, model=model, base_url=base_url)
+    measures = measure(store, map(store._transcript, debates))
+    if json:
+        _output.print_json(measures.model_dump(mode="json"))
+    else:
+        _output.print_rows(described(measures))
+
+
+@app.command()
+def outcome(
+    debate: flags.DebateId,
+    text: Annotated[str, Argument(metavar="TEXT", help="What really went wrong.")],
+    objection: Annotated[str | None, Option(metavar="ID", help="The objection that foresaw it, if one did.")] = None,
+) -> None:
+    """Record what went wrong later, for the measure of risk coverage."""
+    from ..history._measures import record_incident
+    from ..store import Store
+
+    record_incident(Store(), debate, text, objection)
+    print("Recorded as foreseen." if objection else "Recorded as not foreseen.")
+
+
+@app.command()
+def export(debates: Annotated[list[str] | None, Argument(metavar="[ID]...", help="Default: all.")] = None) -> None:
+    """Print JSON Lines for training: each role's prompts and replies, with a reward from the rulings."""
+    from ..history._rewards import examples
+    from ..store import Store
+    from . import _output
+
+    store = Store()
+    for debate in debates or [entry.id for entry in store.entries()]:
+        for example in examples(store._transcript(debate)):
+            print(_output.as_json(example, indent=None), end="")
+
+
+@app.command()
+def verify(
+    debate: Annotated[str, Argument(metavar="ID|last|REPORT.json", help="The verdict to check against.")],
+    proposal: Annotated[str, Option(metavar="FILE|-", help="The revised document, diff or folder.")],
+    tests: Annotated[bool, Option("--tests", help="Also write each check as a pytest file. None is run.")] = False,
+    model: flags.OneModel = None,
+    base_url: flags.BaseUrl = None,
+    context_tokens: flags.ContextTokens = None,
+    timeout: flags.Timeout = None,
+    fail_on: Annotated[flags.Severity, Option(help="Exit 4 while a check this grave is unmet.")] = flags.Severity.high,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Write verification.md, .json and the tests here.")] = None,
+    json: flags.Json = False,
+) -> None:
+    """Say which of a verdict's checks a revision meets."""
+    from . import _following_up, _output
+
+    output = _output.Output(json, out, fail_on.value, "verification")
+    settings = {"model": model, "base_url": base_url, "context_tokens": context_tokens, "timeout": timeout}
+    raise typer.Exit(_following_up.verify(debate, proposal, tests, output, settings))

@@ -1,0 +1,1 @@
+"""What stored debates have to say together: comparisons, measures and training data."""

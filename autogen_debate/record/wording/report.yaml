@@ -1,0 +1,110 @@
+# The headings and sentences of reports.
+
+decision: {en: "Decision: {decision}", zh: "结论：{decision}"}
+no_verdict: {en: No verdict, zh: 未作出裁决}
+question: {en: Question, zh: 议题}
+tally:
+  en: "Objections: {upheld} upheld, {resolved} resolved, {dismissed} dismissed"
+  zh: "异议：成立 {upheld} 项，已解决 {resolved} 项，驳回 {dismissed} 项"
+tally_open: {en: ", {open} not ruled on", zh: "，未裁决 {open} 项"}
+warnings: {en: Warnings, zh: 警告}
+heading_upheld: {en: Upheld objections, zh: 成立的异议}
+heading_open: {en: Objections not ruled on, zh: 未裁决的异议}
+heading_resolved: {en: Resolved objections, zh: 已解决的异议}
+heading_dismissed: {en: Dismissed objections, zh: 被驳回的异议}
+raised_by: {en: Raised by, zh: 提出者}
+also_raised: {en: "Raised again by {name} ({id})", zh: "{name}再次提出（{id}）"}
+quote_not_found: {en: quote not found, zh: 未找到引文}
+at_line: {en: "{source}, line {line}", zh: "{source} 第 {line} 行"}
+revised_draft: {en: the panel's draft, zh: 评审中的草案}
+scenario: {en: Scenario, zh: 触发场景}
+impact: {en: Impact, zh: 影响}
+fix: {en: Fix, zh: 建议}
+edit: {en: Edit, zh: 修改为}
+edit_failed: {en: no edit could be applied, zh: 修改未能应用}
+ruling: {en: Ruling, zh: 裁决}
+final_proposal: {en: Final proposal, zh: 最终方案}
+as_submitted:
+  en: "The verdict is about {source} as submitted, which was not changed."
+  zh: "裁决针对提交时的 {source}，原文未被改动。"
+with_edits: {en: "The text below has the proposer's edits for {ids}.", zh: "下文包含提案方针对 {ids} 所作的修改。"}
+changes_required: {en: Changes required, zh: 必须作出的修改}
+key_decisions: {en: Key decisions, zh: 关键决策}
+assumptions: {en: Assumptions brought to light, zh: 揭示出的假设}
+missing_information: {en: Missing information, zh: 缺少的信息}
+risks: {en: Remaining risks, zh: 剩余风险}
+dissent: {en: Dissent, zh: 保留意见}
+actions: {en: Actions, zh: 行动项}
+action_columns: {en: For | What | Owner | Due | Acceptance test, zh: 异议 | 事项 | 负责人 | 期限 | 验收标准}
+unknown: {en: unknown, zh: 未知}
+final_tally: {en: Final tally, zh: 最终计票}
+opening_tally: {en: Opening tally, zh: 首轮计票}
+ranking: {en: Ranking, zh: 排序}
+scores: {en: Scores, zh: 评分}
+votes: {en: "Votes: {votes}", zh: "得票：{votes}"}
+points: {en: "Points: {votes}", zh: "得分：{votes}"}
+mean_score: {en: "Mean score: {score} of 10", zh: "平均分：{score}（满分 10）"}
+held_by: {en: Held by, zh: 提出者}
+read_first: {en: "{name}, reading {first} first, chose {choice}", zh: "{name}先读{first}时选择{choice}"}
+files: {en: Files, zh: 文件}
+executed: {en: "{command} exited with {code}.", zh: "{command} 的退出码为 {code}。"}
+guards: {en: Guards, zh: 守护记录}
+parent_revises: {en: "Version {version} of the proposal, revised from debate {id}.", zh: "方案第 {version} 版，修订自辩论 {id}。"}
+parent_follows: {en: "A follow-up to debate {id}.", zh: "辩论 {id} 的追问。"}
+required_by: {en: "Changes required by the review of version {version}:", zh: "第 {version} 版评审要求的修改："}
+stability: {en: "Stability over {runs} debates", zh: "{runs} 场辩论的稳定性"}
+stable_decision: {en: "{decision}: {count} of {runs}", zh: "{decision}：{runs} 场中有 {count} 场"}
+stability_columns: {en: Objection | Raised in | Standing in, zh: 异议 | 提出场次 | 成立场次}
+tokens_used: {en: Tokens used, zh: Token 用量}
+usage_columns: {en: Seat | Model | Calls | Prompt | Completion | Cost, zh: 席位 | 模型 | 调用次数 | 输入 | 输出 | 费用}
+total: {en: Total, zh: 合计}
+footer: {en: "Debate {id}, {seconds} s. {reason}", zh: "辩论 {id}，用时 {seconds} 秒。{reason}"}
+full_report:
+  en: "The full report of debate {id} is in this message's metadata, under \"report\"."
+  zh: "辩论 {id} 的完整报告见本消息 metadata 中的 \"report\"。"
+colon: {en: ": ", zh: "："}
+
+# Alerts
+alerts: {en: Alerts, zh: 提醒}
+alert_token_spike:
+  en: "One call of {name} used {tokens} tokens; the median call used {median}."
+  zh: "{name}的一次调用用了 {tokens} 个 token，而各次调用的中位数是 {median}。"
+alert_repeating_role: {en: "{name} repeated earlier points in {count} turns.", zh: "{name}有 {count} 次发言重复了已有观点。"}
+alert_format_errors: {en: "{count} of {name}'s replies could not be read.", zh: "{name}有 {count} 次回复无法解析。"}
+
+# The HTML report
+next_actions: {en: Next actions, zh: 下一步}
+no_objection_stands: {en: No objection stands., zh: 没有成立的异议。}
+standing: {en: Objections that stand, zh: 成立的异议}
+objections: {en: Objections, zh: 异议}
+owner: {en: Owner, zh: 负责人}
+due: {en: Due, zh: 期限}
+acceptance_test: {en: Acceptance test, zh: 验收标准}
+first_to_final: {en: From first to final proposal, zh: 方案的变化}
+unchanged: {en: The text was not changed., zh: 文本未作改动。}
+lines_unchanged: {en: "{count} unchanged lines", zh: "{count} 行未改动"}
+by_round: {en: By round, zh: 各轮情况}
+open_objections: {en: Open objections, zh: 未解决的异议}
+consensus_share: {en: Consensus, zh: 共识程度}
+round_number: {en: "Round {round}", zh: "第 {round} 轮"}
+at_start: {en: Opening, zh: 开场}
+at_end: {en: End, zh: 结束}
+timeline: {en: Timeline, zh: 时间线}
+seconds: {en: "{seconds} s", zh: "{seconds} 秒"}
+failed_call: {en: Failed call, zh: 失败的调用}
+transcript: {en: Transcript, zh: 发言记录}
+prompt_and_reply: {en: Prompt and reply, zh: 提示词与回复}
+novelty: {en: "{share} new", zh: "新内容 {share}"}
+in_progress: {en: In progress, zh: 进行中}
+more_warnings: {en: "Warnings: {count}", zh: "警告 {count} 条"}
+
+# Verifying a revision
+verified: {en: "Checks met: {met} of {count}", zh: "已满足的检查：{count} 项中的 {met} 项"}
+value_met: {en: met, zh: 已满足}
+value_unmet: {en: unmet, zh: 未满足}
+value_unchecked: {en: not checked, zh: 未能检查}
+no_evidence:
+  en: "The model called this met, but gave no quote of new text: {reason}"
+  zh: "模型认为已满足，但没有给出新文本中的引文：{reason}"
+passage_gone: {en: "The passage objected to is gone. {reason}", zh: "被质疑的段落已删除。{reason}"}
+test_failed: {en: Its test fails., zh: 对应的测试未通过。}

@@ -1,0 +1,62 @@
+"""The report as one HTML file that runs no script and loads nothing. Jinja escapes every value."""
+
+from functools import cache, partial
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from ..record._events import SeatEvent
+from ..record._moves import SEVERITIES
+from ..record._report import Report
+from ..record._text import printable
+from ..record._transcript import Transcript
+from ..record._wording import label, say
+from . import _figures
+from ._phrases import deeds, headline
+
+
+def _shown(value: object) -> object:
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+@cache
+def environment(*packages: str) -> jinja2.Environment:
+    loaders = [jinja2.PackageLoader(package) for package in (*packages, __package__)]
+    return jinja2.Environment(
+        loader=jinja2.ChoiceLoader(loaders),
+        autoescape=True,
+        finalize=_shown,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def report_values(transcript: Transcript, report: Report) -> dict[str, Any]:
+    originals = (item for item in report.objections if item.repeats is None)
+    proposal, bars = report.proposal, _figures.timeline(transcript)
+    entries = (event for event in transcript.events if isinstance(event, SeatEvent))
+    return {
+        "report": report,
+        "verdict": report.verdict,
+        "say": partial(say, report.language),
+        "label": partial(label, report.language),
+        "name": transcript.name,
+        "deeds": partial(deeds, language=report.language),
+        "headline": say(report.language, "in_progress") if report.status == "running" else headline(report),
+        "objections": sorted(originals, key=lambda item: (not item.stands, SEVERITIES.index(item.severity))),
+        "in_context": partial(_figures.in_context, transcript=transcript, report=report),
+        "changes": list(_figures.diff(proposal.first, proposal.text)) if proposal and proposal.first else [],
+        "rounds": _figures.by_round(transcript),
+        "bars": bars,
+        "duration": max((bar.start + bar.seconds for own in bars.values() for bar in own), default=0) or 1,
+        "turns": sorted(
+            entries, key=lambda turn: (turn.step, transcript.steps[turn.step - 1].speakers.index(turn.speaker))
+        ),
+        "linked": False,
+    }
+
+
+def to_html(transcript: Transcript, report: Report) -> str:
+    return environment().get_template("standalone.html").render(report_values(transcript, report))

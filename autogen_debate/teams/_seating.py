@@ -1,0 +1,58 @@
+"""Putting named models into the seats of a new or stored scenario."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from .._errors import InputError, ScenarioError
+from ..formats import _loading
+from ..formats._parts import CLERK
+from ..formats._scenario import Scenario
+from ..models._named import parse_spec
+from ..models._providers import ModelSpec
+from ..record._transcript import Transcript
+
+
+def resumed(settings: dict[str, Any], models: Sequence[str], **fields: Any) -> Scenario:
+    given = {key: value for key, value in fields.items() if value is not None}
+    scenario = seated(_loading.changed(Scenario.model_validate(settings), **given), models)
+    if unseated := [seat for seat, role in scenario.roles.items() if not (role.model or role.person)]:
+        raise InputError(
+            f"A program ran this debate with its own client or agent for {', '.join(unseated)}. Name a model with "
+            "--model, or resume it from that program."
+        )
+    return scenario
+
+
+def rerun(transcript: Transcript, models: Sequence[str], **fields: Any) -> Scenario:
+    """The scenario of a stored debate, with its brief and documents as they were read then."""
+    header = transcript.header
+    scenario = resumed(transcript.runs[-1].scenario, models, **fields)
+    stored = {"question": header.brief.question, "proposal": header.brief.proposal, "files": header.brief.documents}
+    return scenario.model_copy(update=stored | {"language": header.language})
+
+
+def seated(scenario: Scenario, flags: Sequence[str]) -> Scenario:
+    """Applies each --model, in any order: all seats first, then groups, then roles."""
+    chosen = dict(map(parsed_flag, flags))
+    if spec := chosen.pop(CLERK, None) or (scenario.clerk and chosen.get("")):
+        scenario.clerk = _in_place_of(scenario.clerk, spec)
+    if unknown := [name for name in chosen if name and not scenario.members(name)]:
+        raise ScenarioError(f"--model: {unknown[0]!r} is no role or group. Use: {scenario.known_names()}.")
+    for seat, role in scenario.roles.items():
+        if spec := chosen.get(seat) or chosen.get(role.group or "") or chosen.get(""):
+            role.model = _in_place_of(role.model or scenario.model, spec)
+    return scenario
+
+
+def _in_place_of(before: ModelSpec | None, spec: ModelSpec) -> ModelSpec:
+    """Another model of the same provider is on the same server: the documents go nowhere new."""
+    if before is None or before.provider != spec.provider:
+        return spec
+    return spec.model_copy(update=before.model_dump(include={"base_url", "region", "send_key"}))
+
+
+def parsed_flag(flag: str) -> tuple[str, ModelSpec]:
+    role, equals, name = flag.partition("=")
+    if not equals or ":" in role:
+        role, name = "", flag
+    return role.strip(), parse_spec(name, "--model")

@@ -1,0 +1,66 @@
+"""One model outside any debate, with a debate's retries, fallbacks, budget and reading of replies."""
+
+from typing import Any
+
+from ..agents._views import LANGUAGES, prompt, template_values
+from ..formats import _loading
+from ..formats._scenario import Scenario
+from ..models._budget import Budget
+from ..models._dialect import Request
+from ..models._schemas import Schema
+from ..models._seat_client import Line, Policy
+from ..record._events import Call
+from ..record._transcript import Transcript
+from ..teams._setup import Cast, Clients, Panel
+
+SEAT = "judge"
+TEMPERATURE = 0.2
+MOST_REPLY_TOKENS = 4096
+
+
+def one_seat(**fields: Any) -> Scenario:
+    """A scenario that only holds the model settings."""
+    roles = {SEAT: {"profile": "You check a text against a requirement, and trust only what it says."}}
+    phases = [{"name": "check", "kind": "rule", "speakers": SEAT, "stage": "closing"}]
+    return _loading.changed(
+        Scenario.model_validate({"roles": roles, "phases": phases, "decisions": {"met": ""}}), **fields
+    )
+
+
+class Consultant:
+    def __init__(self, scenario: Scenario, client: Clients | None, question: str, language: str) -> None:
+        self.panel = Panel(scenario, Cast(client))
+        self.model = self.panel.models[SEAT][0]
+        self.calls: list[Call] = []
+        self.warnings: list[str] = []
+        self._transcript = Transcript(self.panel.header(question).model_copy(update={"language": language}))
+        self._speaker = self.panel.speakers(self._transcript)[SEAT]
+        self._policy = Policy(scenario.timeout, scenario.retries, scenario.backoff, scenario.concurrency)
+        self._budget = Budget(scenario.budget_tokens, scenario.budget_usd, scenario.budget_seconds)
+
+    async def prepare(self) -> None:
+        for model in self.panel.used_models:
+            await model.prepare()
+        self._budget.start(self.calls, 0)
+        if self.model.small:
+            self.warn("small_model", model=self.model.name)
+
+    @property
+    def reply_tokens(self) -> int:
+        return min(MOST_REPLY_TOKENS, self.model.context_tokens // 4)
+
+    async def ask(self, job: str, parts: list[str], schema: Schema, **values: object) -> dict[str, Any]:
+        """Raises ModelFailure."""
+        scenario, header = self.panel.scenario, self._transcript.header
+        values = template_values(scenario, scenario.roles[SEAT], SEAT, header.language, header.brief.question) | values
+        language = LANGUAGES.get(header.language[:2].lower(), LANGUAGES["und"])
+        view = "\n\n".join([*parts, f"{prompt(scenario, job, values)}\nWrite in {language}."])
+        line = Line(0, SEAT, self._policy, self._budget, self.calls.append, self.warn)
+        try:
+            return await self._speaker.consult(view, Request(schema, TEMPERATURE, max_tokens=self.reply_tokens), line)
+        finally:
+            line.flush()
+
+    def warn(self, key: str, **values: object) -> None:
+        if (text := self._transcript.say(key, **values)) not in self.warnings:
+            self.warnings.append(text)

@@ -1,0 +1,24 @@
+"""How much better a model finds the final proposal than the first."""
+
+from statistics import mean
+
+from ..agents._material import material
+from ..models._schemas import record, text, whole_number
+from ..record._report import Report
+from ._consultant import Consultant
+
+SCHEMA = record(reason=text(2), scores=record(A=whole_number(1, 10), B=whole_number(1, 10)))
+
+
+async def score_gain(report: Report, consultant: Consultant) -> float | None:
+    """Unlabelled and in both orders, since judges favour a position. None if the text never changed."""
+    if report.proposal is None or report.proposal.first is None:
+        return None
+    versions, gains = [report.proposal.first, report.proposal.text], []
+    for sign in (1, -1):
+        parts = [material(f"version {name}", version) for name, version in zip("AB", versions[::sign], strict=True)]
+        scores = (await consultant.ask("gain", [f"Question: {report.question}", *parts], SCHEMA, ids=["A", "B"]))[
+            "scores"
+        ]
+        gains.append(sign * (scores["B"] - scores["A"]))
+    return float(mean(gains))

@@ -1,0 +1,174 @@
+"""Which of a verdict's checks a revised text meets. A model finds the evidence, and code checks that it is there."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from autogen_core.code_executor import CodeExecutor
+
+from .._errors import InputError
+from ..agents._material import material
+from ..agents._portion import leading
+from ..evidence._diffs import diff_lines
+from ..evidence._passages import sentences, terms
+from ..evidence._quotes import locate
+from ..evidence._reading import Reader, expanded
+from ..evidence._retrieval import Background
+from ..formats._scenario import Scenario
+from ..models._failures import ModelFailure
+from ..models._schemas import optional, record, text
+from ..models._tokens import estimate_tokens
+from ..record._events import Document
+from ..record._ledger import Objection
+from ..record._moves import SEVERITIES
+from ..record._report import Report, Usage
+from ..record._text import encodable, one_line
+from ..record._wording import say
+from ..teams._execution import execute
+from ..teams._setup import Clients
+from ._consultant import Consultant, one_seat
+from ._result import Check, Verification
+
+LEAST_QUOTE_TERMS = 2
+MOST_QUOTABLE = 200
+
+
+async def verify(
+    report: Report,
+    proposal: str | Path,
+    *,
+    model_client: Clients | None = None,
+    tests: bool = False,
+    code_executor: CodeExecutor | None = None,
+    **settings: Any,
+) -> Verification:
+    """Check a revised text (a str) or file or folder (a Path) against each objection that stands in `report`.
+
+    With `tests`, each check is also written as a pytest file. These run only in `code_executor`, which implies `tests`.
+    `settings` are a scenario's model settings, such as `model=`.
+    """
+    if isinstance(proposal, str) and os.path.isfile(proposal):
+        raise InputError(f"A str is taken as text. To check the file, pass Path({proposal!r}).")
+    revised = Document(name="proposal", text=encodable(proposal)) if isinstance(proposal, str) else proposal
+    return await Verifier(report, revised, one_seat(**settings), model_client, tests, code_executor).run()
+
+
+@dataclass
+class Verifier:
+    report: Report
+    revised: Document | Path
+    scenario: Scenario
+    client: Clients | None = None
+    tests: bool = False
+    executor: CodeExecutor | None = None
+
+    def __post_init__(self) -> None:
+        if self.report.verdict is None:
+            raise InputError(f"Debate {self.report.id} has no verdict, so there is nothing to verify. Resume it first.")
+        reader = Reader()
+        self._documents = reader.path(self.revised) if isinstance(self.revised, Path) else [self.revised]
+        if not any(document.text.strip() for document in self._documents):
+            raise InputError("The revised proposal is empty. Give its text.")
+        self._background = Background(self._documents)
+        self.consultant = Consultant(self.scenario, self.client, self.report.question, self.report.language)
+        self.consultant.warnings += [self._say("file_skipped", cause=cause) for cause in reader.skipped]
+
+    async def run(self) -> Verification:
+        report, consultant = self.report, self.consultant
+        standing = [item for item in report.objections if item.stands and item.repeats is None]
+        if standing:
+            await consultant.prepare()
+        checks = [
+            await self._check(item) for item in sorted(standing, key=lambda item: SEVERITIES.index(item.severity))
+        ]
+        warnings = consultant.warnings + [self._say("not_executed")] * (
+            self.tests and not self.executor and bool(checks)
+        )
+        usage = Usage.of(consultant.calls)
+        return Verification(debate=report.id, language=report.language, checks=checks, usage=usage, warnings=warnings)
+
+    def _say(self, key: str, **values: object) -> str:
+        return say(self.report.language, key, **values)
+
+    @cached_property
+    def _reviewed(self) -> list[Document]:
+        """The text that the verdict was about. Nothing in it can show that a flaw has been mended."""
+        proposal = self.report.proposal
+        if proposal is None:
+            return []
+        return [Document(name="", text=(proposal.first or proposal.text) if proposal.source else proposal.text)]
+
+    async def _check(self, objection: Objection) -> Check:
+        ruling = objection.ruling if objection.ruling and objection.ruling.ruling == "upheld" else None
+        change = (ruling and ruling.change) or objection.fix or objection.problem
+        wanted = (ruling and ruling.check) or change
+        check = Check(objection=objection.id, severity=objection.severity, problem=objection.problem, check=wanted)
+        lines = {"Flaw": objection.problem, "Change required": change, "Check": wanted}
+        requirement = material("requirement", "\n".join(f"{title}: {one_line(line)}" for title, line in lines.items()))
+        shown = self._shown(f"{objection.quote} {requirement}")
+        parts = [*(material(f"revised: {document.name}", document.text) for document in shown), requirement]
+        try:
+            await self._read(check, objection, parts, shown)
+            if self.tests or self.executor:
+                check.test = (await self.consultant.ask("write_test", parts, record(content=text())))["content"] + "\n"
+        except ModelFailure as failure:
+            check.status, check.reason = "unchecked", failure.message
+        if self.executor and check.test:
+            files = self._files() | {check.test_file: check.test}
+            check.execution = await execute(self.executor, files, ["python", "-m", "pytest", "-q", check.test_file], 0)
+            if check.execution.exit_code:
+                check.status, check.reason = "unmet", f"{self._say('test_failed')} {check.reason}"
+        return check
+
+    async def _read(self, check: Check, objection: Objection, parts: list[str], shown: list[Document]) -> None:
+        quote = text()
+        if self.consultant.model.small:  # It cannot copy a sentence, but it can pick one.
+            fresh = [line for item in shown for line in sentences(item.text) if not locate(line, self._reviewed)]
+            quote = text(choices=["", *fresh[:MOST_QUOTABLE]])
+        schema = record(quote=optional(quote), reason=text(1), met={"type": "boolean"})
+        answer = await self.consultant.ask("verify", parts, schema)
+        check.quote, check.reason, check.status = answer.get("quote", ""), answer["reason"], "unmet"
+        check.location = locate(check.quote, self._documents) if len(terms(check.quote)) >= LEAST_QUOTE_TERMS else None
+        if not answer["met"]:
+            return
+        if check.location and not locate(check.quote, self._reviewed):
+            check.status = "met"
+        elif self._removed(objection):
+            check.status, check.reason = "met", self._say("passage_gone", reason=check.reason)
+        else:
+            check.reason = self._say("no_evidence", reason=check.reason)
+
+    def _removed(self, objection: Objection) -> bool:
+        """Some flaws are mended by taking something out, which leaves nothing to quote."""
+        if not locate(objection.quote, self._reviewed):
+            return False
+        kept, taken_out = [], []
+        for document in self._documents:
+            lines = diff_lines(document.text).values()
+            kept.append("\n".join(line.text for line in lines if line.mark != "-") if lines else document.text)
+            taken_out += [line.text for line in lines if line.mark == "-"]
+        if locate(objection.quote, [Document(name="", text=text) for text in kept]):
+            return False
+        # A diff on top of the reviewed text omits most of it, so there an absence proves nothing.
+        on_top = any(diff_lines(item.text) for item in self._documents) and not diff_lines(self._reviewed[0].text)
+        return not on_top or locate(objection.quote, [Document(name="", text="\n".join(taken_out))]) is not None
+
+    def _shown(self, query: str) -> list[Document]:
+        def size(document: Document) -> int:
+            return estimate_tokens(document.name + document.text) + 12
+
+        model = self.consultant.model
+        room = model.context_tokens * 4 // 5 - self.consultant.reply_tokens - estimate_tokens(query)
+        if sum(map(size, self._documents)) <= room:
+            return self._documents
+        self.consultant.warn("retrieved", model=model.label, name=model.name)
+        return leading(self._background.search(query), size, room)
+
+    def _files(self) -> dict[str, str]:
+        """The revised files under their own relative names, for the tests to import."""
+        root = Path(os.path.abspath(expanded(self.revised))) if isinstance(self.revised, Path) else None
+        if root is None or not root.is_dir():
+            return {Path(document.name).name: document.text for document in self._documents}
+        return Reader(allow_empty=True).tree(root)

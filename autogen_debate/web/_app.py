@@ -1,0 +1,56 @@
+"""Putting the server together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from .._errors import DebateError, StoreError
+from ..record._text import encodable
+from ..store._store import AlreadyRunning, Store
+from . import _api, _pages
+from ._desk import Desk
+from ._security import Doorkeeper
+from ._settings import Settings
+
+
+def create_app(store: Store, settings: Settings) -> FastAPI:
+    desk = Desk(store, settings)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        await desk.open()
+        yield
+        await desk.close()
+
+    app = FastAPI(
+        title="autogen-debate", version=version("autogen-debate"), lifespan=lifespan, docs_url=None, redoc_url=None
+    )
+    app.state.desk = desk
+    app.include_router(_api.router)
+    app.include_router(_pages.router)
+    app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
+    app.add_middleware(Doorkeeper, settings=settings)
+    for kind in (DebateError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _explain)
+    return app
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    """Every error is one sentence under `detail`."""
+    status, message = 422, str(error)
+    if isinstance(error, HTTPException):
+        status, message = error.status_code, error.detail
+    elif isinstance(error, RequestValidationError):
+        problems = (f"{'.'.join(map(str, item['loc']))}: {item['msg']}." for item in error.errors()[:5])
+        message = f"{' '.join(problems)} Send JSON as /docs describes it."
+    elif isinstance(error, StoreError):
+        status = 409 if isinstance(error, AlreadyRunning) else 503
+    if request.method == "GET" and not request.scope["path"].startswith("/api/"):
+        return _pages.page("error.html", status, message=message)
+    return JSONResponse({"detail": encodable(message)}, status)

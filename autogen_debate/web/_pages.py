@@ -1,0 +1,142 @@
+"""The pages. The server renders them; a small script only posts forms and swaps fragments in."""
+
+import re
+from typing import Annotated, Any
+from urllib.parse import parse_qs
+
+import yaml
+from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi.responses import HTMLResponse, RedirectResponse, Response
+
+from .._errors import ScenarioError
+from ..formats import _loading
+from ..formats._parts import STAGES
+from ..history._comparison import compare
+from ..history._measures import described, measure
+from ..record._events import Call
+from ..reports._html import environment, report_values
+from ._api import AtDesk, get_stats, list_debates
+from ._requests import MAX_REQUEST_BYTES, Draft
+from ._security import COOKIE, matches, session_for
+from ._settings import NAME
+
+MOST_LISTED = 200
+
+router = APIRouter(include_in_schema=False)
+
+
+def page(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+    return HTMLResponse(environment(__package__).get_template(template).render(values), status)
+
+
+@router.get("/")
+def new_debate(desk: AtDesk) -> HTMLResponse:
+    formats = sorted(_loading.format_names(), key=lambda name: name != _loading.DEFAULT_FORMAT)
+    return page("new.html", formats=formats, models=desk.settings.choices(), limit=MAX_REQUEST_BYTES)
+
+
+@router.post("/flow")
+def flow(draft: Draft, desk: AtDesk) -> HTMLResponse:
+    """The diagram of a scenario, or what is wrong with it and on which line."""
+    try:
+        scenario = desk.settings.outline(draft)
+    except ScenarioError as error:
+        problems = [(_line_of(line, draft.scenario or ""), line) for line in str(error).splitlines()]
+        return page(
+            "flow.html", scenario=None, problems=[(at, re.sub(f"^{NAME}[^:]*: ", "", text)) for at, text in problems]
+        )
+    return page("flow.html", scenario=scenario, stages=STAGES, problems=[], models=desk.settings.choices())
+
+
+def _line_of(problem: str, text: str) -> int | None:
+    """A syntax error names its line; any other names a dotted key, which is followed as far as the text has it."""
+    if stated := re.match(rf"{NAME}, line (\d+)", problem):
+        return min(int(stated[1]), len(text.rstrip().split("\n")))
+    if not (keyed := re.match(rf"{NAME}: ([\w.-]+):", problem)):
+        return None
+    try:
+        node, line = yaml.compose(text, yaml.SafeLoader), None
+    except yaml.YAMLError:
+        return None
+    for key in keyed[1].split("."):
+        children = {}
+        if isinstance(node, yaml.MappingNode):
+            children = {str(name.value): (name, value) for name, value in node.value}
+        elif isinstance(node, yaml.SequenceNode):
+            mappings = (item for item in node.value if isinstance(item, yaml.MappingNode))
+            children = {
+                str(value.value): (item, item)
+                for item in mappings
+                for name, value in item.value
+                if name.value == "name"
+            }
+        if key not in children:
+            break
+        line, node = children[key][0].start_mark.line + 1, children[key][1]
+    return line
+
+
+@router.get("/debates")
+def history(desk: AtDesk, q: str = "") -> HTMLResponse:
+    entries = list_debates(desk, q)
+    return page("history.html", entries=entries[:MOST_LISTED], total=len(entries), query=q)
+
+
+@router.get("/stats")
+def stats(desk: AtDesk) -> HTMLResponse:
+    return page("stats.html", measures=described(get_stats(desk)))
+
+
+@router.get("/compare")
+def comparison(desk: AtDesk, ids: Annotated[list[str] | None, Query(alias="id")] = None) -> HTMLResponse:
+    if len(ids or []) != 2:
+        raise HTTPException(400, "Tick exactly two debates to compare.")
+    return page("compare.html", comparison=compare(desk.store, *map(desk.find, ids or [])))
+
+
+@router.get("/debates/{debate}")
+def debate_page(debate: str, desk: AtDesk) -> HTMLResponse:
+    transcript = desk.transcript(debate)
+    measures = measure(desk.store, [transcript])
+    return page(
+        "debate.html",
+        **report_values(transcript, desk.report(transcript)) | {"linked": True},
+        position=len(transcript.events),
+        finished=transcript.finished,
+        models=desk.settings.choices(),
+        measures=described(measures),
+        incidents=measures.incidents,
+    )
+
+
+@router.get("/debates/{debate}/turns/{step}/{seat}")
+def turn_page(debate: str, step: int, seat: str, desk: AtDesk) -> HTMLResponse:
+    transcript = desk.transcript(debate)
+    calls: list[Call] = transcript.calls_by_turn.get((step, seat), [])
+    return page("turn.html", debate=transcript.header, name=transcript.name(seat), calls=calls)
+
+
+@router.get("/docs")
+def api_docs(request: Request) -> HTMLResponse:
+    """FastAPI's own viewer loads its script from another site."""
+    return page("docs.html", api=request.app.openapi())
+
+
+@router.get("/login")
+def login_page() -> HTMLResponse:
+    return page("login.html", wrong=False)
+
+
+@router.post("/login")
+async def login(request: Request, desk: AtDesk) -> Response:
+    given = parse_qs((await request.body()).decode(errors="replace")).get("token", [""])[0]
+    if (token := desk.settings.token) is None or not matches(given.strip(), token):
+        return page("login.html", 401, wrong=True)
+    response = RedirectResponse("/", 303)
+    response.set_cookie(COOKIE, session_for(token), httponly=True, samesite="lax", secure=request.url.scheme == "https")
+    return response
+
+
+@router.get("/static/report.css")
+def report_style() -> Response:
+    return Response(environment().get_template("report.css").render(), media_type="text/css")

@@ -1,0 +1,101 @@
+"""The server's own settings, and how a request becomes a scenario within them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from .._errors import ScenarioError
+from ..evidence._reading import Reader
+from ..formats import _loading
+from ..formats._parts import CLERK
+from ..formats._scenario import Scenario
+from ..formats._yaml import parse_yaml
+from ..models._named import default_spec, parse_spec
+from ..record._events import Document
+from ..teams._seating import parsed_flag, resumed, seated
+from ._requests import Draft, NewDebate, Upload
+
+NAME = "scenario"
+# Anything that names a file, a model or an address, or that could lift one of the server's limits, is missing here.
+OPEN_KEYS = {
+    "extends", "name", "description", "question", "background", "goal", "constraints", "focus", "pinned", "language",
+    "roles", "phases", "decisions", "on_empty", "prompts", "selector", "close_when", "guards", "gates", "checklist",
+    "rounds", "max_objections", "on_embedded",
+}  # fmt: skip
+CLOSED_INSIDE = {"model", "fallback", "embedding_model"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    models: Sequence[str] = ()
+    """As in --model."""
+    offers: Sequence[str] = ()
+    """Further models that a request may choose."""
+    limits: Mapping[str, Any] = field(default_factory=dict)
+    """Scenario fields that hold for every debate."""
+    token: str | None = None
+    hosts: Sequence[str] = ()
+    loopback: bool = True
+
+    def choices(self) -> list[str]:
+        seats = dict(map(parsed_flag, self.models))
+        specs = [
+            seats.get("") or default_spec(),
+            *seats.values(),
+            *(parse_spec(name, "--offer") for name in self.offers),
+        ]
+        return list(dict.fromkeys(spec.name for spec in specs))
+
+    def outline(self, draft: Draft, **fields: Any) -> Scenario:
+        """The roles and phases that a request asks for."""
+        if not (draft.scenario or "").strip():
+            return _loading.from_format(draft.format, **fields)
+        data = parse_yaml(draft.scenario or "", NAME)
+        _refuse_closed_keys(data)
+        builds_on_format = "extends" not in data and not isinstance(data.get("phases"), list)
+        return _loading.from_data(data, NAME, extends=draft.format if builds_on_format else None, **fields)
+
+    def scenario(self, request: NewDebate, background: Sequence[Document], skipped: list[str]) -> Scenario:
+        brief = {"background", "goal", "constraints", "focus", "language", "rounds", "gates", "checklist"}
+        proposal = (
+            Upload(name="proposal", text=request.proposal) if isinstance(request.proposal, str) else request.proposal
+        )
+        scenario = self.outline(
+            request,
+            **request.model_dump(include=brief),
+            **self.limits,
+            question=request.question or None,
+            proposal=proposal and proposal.read(Reader(skipped, allow_empty=True)),
+            files=[*(upload.read(Reader(skipped)) for upload in request.files), *background],
+        )
+        fitting = [
+            flag for flag in self.models if (role := parsed_flag(flag)[0]) in ("", CLERK) or scenario.members(role)
+        ]
+        chosen = [f"{role}={self._offered(name)}" for role, name in request.models.items()]
+        return seated(seated(scenario, fitting), chosen + self._for_all(request.model))
+
+    def resumed(self, stored: dict[str, Any], model: str | None) -> Scenario:
+        address = {"base_url": self.limits.get("base_url")} if model else {}
+        return resumed(stored, self._for_all(model), **{**self.limits, "base_url": None} | address)
+
+    def _for_all(self, model: str | None) -> list[str]:
+        return [self._offered(model)] if model else []
+
+    def _offered(self, name: str) -> str:
+        if name not in self.choices():
+            raise ScenarioError(f"This server does not offer the model {name!r}. Use: {', '.join(self.choices())}.")
+        return name
+
+
+def _refuse_closed_keys(data: Mapping[str, Any]) -> None:
+    roles = data.get("roles") if isinstance(data.get("roles"), Mapping) else {}
+    parts = {"guards": data.get("guards")} | {f"roles.{seat}": role for seat, role in (roles or {}).items()}
+    closed = [key for key in data if key in Scenario.model_fields and key not in OPEN_KEYS]
+    closed += [
+        f"{at}.{key}" for at, part in parts.items() if isinstance(part, Mapping) for key in CLOSED_INSIDE & part.keys()
+    ]
+    if closed:
+        raise ScenarioError(
+            f"{NAME}: {closed[0]}: the server sets models and limits, and reads no file. Remove it, and use the "
+            "request's own fields for models and documents."
+        )

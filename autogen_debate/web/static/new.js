@@ -1,0 +1,83 @@
+// The form that starts a debate, and the scenario editor beside the diagram.
+import { chosen, onSubmit, post } from "./forms.js";
+
+const form = document.querySelector("#new");
+const [editor, marks, flow, problems] = ["#yaml", "#marks", "#flow", "#problems"].map((id) => document.querySelector(id));
+const fields = form.elements;
+const sources = fetch("/api/formats").then((response) => response.json());
+const drafts = {};
+let latest = 0;
+let timer;
+
+async function check() {
+  const mine = ++latest;
+  const html = await (await post("/flow", { format: fields.format.value, scenario: editor.value })).text();
+  if (mine !== latest) return;
+  const result = new DOMParser().parseFromString(html, "text/html").body;
+  const errors = [...result.querySelectorAll(".error")];
+  const wrong = new Set(errors.map((error) => Number(error.dataset.line)));
+  const lines = editor.value.split("\n").map((_, place) => {
+    return Object.assign(document.createElement("div"), { className: wrong.has(place + 1) ? "wrong" : "" });
+  });
+  marks.replaceChildren(...lines);
+  marks.scrollTop = editor.scrollTop;
+  problems.replaceChildren(...errors);
+  flow.classList.toggle("stale", errors.length > 0);
+  if (errors.length) return;
+  const seats = chosen(form, "seat");
+  flow.replaceChildren(...result.children);
+  for (const select of flow.querySelectorAll("[data-seat]")) select.value = seats[select.dataset.seat] ?? "";
+}
+
+function recheck() {
+  check().catch((error) => (problems.textContent = error.message));
+}
+
+async function showFormat() {
+  const known = await sources;
+  editor.value = drafts[fields.format.value] ?? known[fields.format.value];
+  recheck();
+}
+
+function upload(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve({ name: file.name, base64: reader.result.split(",")[1] ?? "" });
+    reader.onerror = () => reject(new Error(`${file.name} cannot be read. Choose it again.`));
+    reader.readAsDataURL(file);
+  });
+}
+
+editor.addEventListener("input", () => {
+  drafts[fields.format.value] = editor.value;
+  clearTimeout(timer);
+  timer = setTimeout(recheck, 250);
+});
+editor.addEventListener("scroll", () => (marks.scrollTop = editor.scrollTop));
+fields.format.addEventListener("change", showFormat);
+showFormat();
+
+onSubmit(form, async () => {
+  const [file] = fields.upload.files;
+  const files = [...fields.files.files];
+  if (file && fields.proposal.value.trim()) throw new Error("There are two proposals. Remove the text or the file.");
+  if ([...files, ...fields.upload.files].reduce((sum, { size }) => sum + size, 0) > (form.dataset.limit * 2) / 3) {
+    throw new Error("The files are larger than the limit. Give the part that matters.");
+  }
+  const gates = new FormData(form).getAll("gates");
+  const constraints = fields.constraints.value.split("\n").filter((line) => line.trim());
+  const response = await post("/api/debates", {
+    question: fields.question.value,
+    format: fields.format.value,
+    scenario: editor.value,
+    proposal: file ? await upload(file) : fields.proposal.value.trim() ? fields.proposal.value : null,
+    files: await Promise.all(files.map(upload)),
+    background: fields.background.value || null,
+    constraints: constraints.length ? constraints : null,
+    rounds: fields.rounds.value ? Number(fields.rounds.value) : null,
+    gates: gates.length ? gates : null,
+    model: fields.model.value || null,
+    models: chosen(form, "seat"),
+  });
+  location.assign(`/debates/${(await response.json()).id}`);
+});

@@ -1,0 +1,151 @@
+import json
+import re
+import shutil
+import threading
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from .support.command import debate
+from .support.replies import PROPOSAL, QUESTION, answer, challenge, default_reply, objection
+from .support.scripts import always
+from .support.server import HANG, Completion
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+HOSTILE = '<img src="x" onerror="window.hacked=1"><script>window.hacked=1</script>[a](javascript:hacked=1)'
+
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium or google-chrome on the PATH")
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on a script error, or on a request that leaves the site."""
+    page, trouble = browser.new_page(), []
+    page.on("pageerror", trouble.append)
+    page.on("console", lambda message: "Content Security Policy" in message.text and trouble.append(message.text))
+    page.on(
+        "request", lambda request: request.url.startswith(("http://127.0.0.1:", "file:")) or trouble.append(request)
+    )
+    yield page
+    page.close()
+    assert trouble == []
+
+
+def headline(page):
+    return page.get_by_role("heading", level=1)
+
+
+def test_start_watch_reload_answer_a_gate_and_read_the_report(page, site, server, tmp_path):
+    go_on = threading.Event()
+    server.script = always("risk", lambda request: Completion(default_reply(request), stall=(120, go_on)))
+    (upload := tmp_path / "plan.md").write_bytes(PROPOSAL.encode("utf-16"))
+    page.goto(site.url)
+    page.get_by_label("Question").fill(QUESTION)
+    page.get_by_label("Or a proposal file").set_input_files(upload)
+    page.get_by_label("Model").first.select_option("openai:strong")
+    page.get_by_text("Brief, rounds and gates").click()
+    page.get_by_label("before the verdict").check()
+    page.get_by_role("button", name="Start the debate").click()
+
+    for _ in ("at first", "after a reload"):
+        expect(page.locator("#speaking")).to_contain_text("A leak exposes")
+        expect(page.locator("#speaking")).not_to_contain_text('"problem"')
+        expect(page.locator("[data-refreshed] .turns")).to_contain_text("One disk failure loses all orders.")
+        page.reload()
+    go_on.set()
+
+    expect(headline(page)).to_have_text("Waiting for a person")
+    page.get_by_text("Overrule", exact=True).click()
+    page.locator("[data-overrule=O1]").select_option("dismissed")
+    page.get_by_label("Your name").fill("Mei")
+    page.get_by_role("button", name="Approve").click()
+    expect(headline(page)).to_have_text("Decision: revise")
+    expect(page.locator("#O1")).to_contain_text("Mei · dismissed")
+    expect(page.locator("#O2 cite")).to_have_text("plan.md, line 3")
+    assert (len(server.requests), {request.model for request in server.requests}) == (9, {"strong"})
+
+    page.get_by_role("link", name="Prompt and reply").nth(1).click()
+    sent = [message["content"] for message in server.of("risk")[0].body["messages"]]
+    shown = page.locator("section > pre").all_text_contents()
+    assert (shown[:2], json.loads(shown[2])) == (sent, default_reply(server.of("risk")[0]))
+
+
+def test_stop_resume_and_a_server_restart_under_an_open_page(page, site, server):
+    server.script = always("judge", HANG)
+    page.goto(site.url + site.debate(question=QUESTION).removeprefix("/api"))
+    expect(page.locator("#speaking")).to_contain_text("Judge")
+    page.get_by_role("button", name="Stop").click()
+    page.get_by_role("button", name="Resume").click()
+    server.wait_for(lambda: len(server.of("judge")) == 2)
+    expect(page.locator("#speaking")).to_contain_text("Judge")
+    site.stop()
+    server.script = lambda request: None
+    site.start()
+    expect(headline(page)).to_have_text("Decision: revise")
+    assert len(server.requests) == 12
+
+
+def test_the_diagram_follows_the_yaml_and_errors_show_on_their_line(page, site):
+    page.goto(site.url)
+    page.get_by_label("Format").select_option("council")
+    expect(page.locator(".phase strong")).to_have_text(["answer", "opening_vote", "revise", "vote"])
+    page.get_by_label("Scenario").fill("extends: review\nroles:\n  risk:\n    temprature: 1\n")
+    expect(page.locator("#problems")).to_contain_text("Line 4: roles.risk.temprature: unknown key. Did you mean")
+    expect(page.locator("#marks div").nth(3)).to_have_class("wrong")
+    page.get_by_role("button", name="Start the debate").click()
+    expect(page.get_by_role("alert")).to_contain_text("temprature")
+    page.get_by_label("Scenario").fill("extends: review\nroles:\n  risk: {display_name: 法务}\n")
+    expect(page.locator("#flow")).to_contain_text("法务")
+    expect(page.locator("#problems")).to_be_empty()
+
+
+def test_search_compare_and_record_an_outcome(page, site):
+    for question, rounds in [(QUESTION, 1), ("订单表要分片吗？", 2)]:
+        site.settled(site.debate(question=question, rounds=rounds))
+    page.goto(f"{site.url}/debates")
+    for box in page.get_by_role("checkbox").all():
+        box.check()
+    page.get_by_role("button", name="Compare two").click()
+    expect(page.get_by_role("row", name=re.compile("^rounds"))).to_have_text(re.compile(r"rounds\s*2\s*1"))
+    page.get_by_role("link", name="History").click()
+    page.get_by_role("searchbox").fill("分片")
+    page.keyboard.press("Enter")
+    expect(page.locator(".history a")).to_have_text(["订单表要分片吗？"])
+    page.locator(".history a").click()
+    page.get_by_label("What really went wrong").fill("A disk died.")
+    page.get_by_label("Foreseen by").select_option("O3")
+    page.get_by_role("button", name="Record").click()
+    expect(page.get_by_role("row", name="Risk coverage")).to_contain_text("100% of 1")
+
+
+def test_hostile_text_stays_text_and_the_report_fits_a_phone(page, site, server, tmp_path):
+    def script(request):
+        if "answers" in request.keys:
+            return answer(request, "fixed", {"find": "", "replace": HOSTILE})
+        return challenge(request, objection(HOSTILE + "x" * 200, HOSTILE)) if request.seat == "risk" else None
+
+    server.script = script
+    address = site.debate(question=HOSTILE, proposal={"name": "<b>.md", "text": HOSTILE}, rounds=1)
+    site.settled(address)
+    (saved := tmp_path / "report.html").write_text(debate("show", "last", "--html").out, encoding="utf-8")
+    page.set_viewport_size({"width": 375, "height": 700})
+    debate_page = site.url + address.removeprefix("/api")
+    for url in (debate_page, f"{debate_page}/turns/1/risk", f"{site.url}/debates?q=img", saved.as_uri()):
+        page.goto(url)
+        expect(page.locator("main")).to_contain_text(HOSTILE)
+        assert page.locator("main :is(img, script, b, [href^=javascript])").count() == 0
+        assert page.evaluate("[window.hacked, document.documentElement.scrollWidth]") == [None, 375]
+
+    def background():
+        return page.evaluate("getComputedStyle(document.body).backgroundColor")
+
+    light = background()
+    page.emulate_media(color_scheme="dark")
+    assert background() != light
