@@ -10,7 +10,7 @@ from autogen_debate.formats._loading import format_names
 
 from .support.command import debate
 from .support.replies import PROPOSAL, QUESTION, answer, challenge, default_reply, judgement, objection
-from .support.scripts import always, prolific
+from .support.scripts import always, at_first, prolific
 from .support.server import error
 
 DIFF = Path(__file__).parent.parent / "scenarios/inputs/refunds.diff"
@@ -164,3 +164,14 @@ async def test_a_budget_that_closes_the_argument_early_still_gets_a_verdict(revi
     report = await review(format=name, proposal=PROPOSAL, rounds=20, budget_tokens=budget)
     assert report.status == "decided", report.stop_reason
     assert report.usage.prompt_tokens + report.usage.completion_tokens <= budget
+
+
+async def test_a_roundtable_names_a_missed_turn_and_closes_again_once_it_is_made_up(server):
+    server.script = at_first("implementer", error(400, "No."))
+    team = DebateTeam.from_format("roundtable")
+    await team.run(task=QUESTION)
+    await team.run()
+    assert [turn.phase for turn in team.report().turns[-5:]] == ["object", "revise", "record", "conclude", "attack"]
+    server.script = at_first("devil's_advocate", error(400, "No."))
+    await team.run(task=QUESTION)
+    assert "Devil's advocate was not heard" in team.report().warnings[0]

@@ -9,6 +9,7 @@ from autogen_debate import DebateTeam, InputError, ScenarioError, to_markdown
 from .support.command import debate, start
 from .support.replies import PROPOSAL, QUESTION, challenge, judgement, objection
 from .support.scripts import always, at_first, prolific
+from .support.server import error
 
 
 async def waiting(format="review", **keywords):
@@ -212,3 +213,25 @@ def test_on_a_terminal_it_asks():
     os.close(ours)
     assert (process.returncode, report["objections"][1]["problem"]) == (0, "No backups.")
     assert report["interventions"][-1]["checklist"] == ["Legal has read it"]
+
+
+@pytest.mark.parametrize(("format", "seat"), [("review", "risk"), ("council", "sceptic")])
+async def test_a_seat_that_stays_down_does_not_bring_a_gate_back(server, format, seat):
+    server.script = always(seat, error(400, "No."))
+    report = await answered(await waiting(format, gates=["sign_off"]), approve=True)
+    assert (report.status, report.unheard) == ("decided", [seat])
+
+
+async def test_a_round_granted_early_comes_on_top_of_the_planned_ones():
+    report = await answered(await waiting("council", gates=["after:opening_vote"]), grant_round=True)
+    assert max(turn.round for turn in report.turns) == 2
+
+
+async def test_an_overruled_decision_decides_whether_the_design_is_built():
+    report = await answered(await waiting("pipeline", gates=["after:verdict"]), overrule={"decision": "reject"})
+    assert (report.verdict.decision, report.turns[-1].phase) == ("reject", "verdict")
+
+
+def test_a_seated_person_is_shown_no_blind_answer():
+    result = debate("run", QUESTION, "--format", "council", "--person", "sceptic")
+    assert (result.status, "Analyst (" in result.err, "Plan" in result.out + result.err) == (3, True, False)

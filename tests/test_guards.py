@@ -258,3 +258,17 @@ async def test_a_summary_that_fails_drops_no_turn(review, server):
     report = await review(format="formal", rounds=4)
     assert all(turn.text in server.of("judge")[0].prompt for turn in report.turns[:-2])
     assert "could not be summarised" in report.warnings[0]
+
+
+async def test_breaking_the_content_rule_is_no_way_to_drop_an_objection(review, server):
+    both = [objection("It loses money.", severity="high"), objection("Acme does it better.")]
+    server.script = at_first("risk", lambda request: challenge(request, *both), challenge, challenge)
+    report = await review(proposal=PROPOSAL, rounds=1, guards={"forbid": ["Acme"]})
+    assert (report.unheard, events(report)) == (["risk"], [("content", "sent_back"), ("dropped", "sent_back")])
+
+
+async def test_a_clean_first_try_outlives_later_ones_that_break_the_rule(review, server):
+    mild = [objection("It loses money.", severity="high"), objection("I agree.")]
+    server.script = at_first("risk", lambda request: challenge(request, *mild), names_a_rival, names_a_rival)
+    report = await review(proposal=PROPOSAL, rounds=1, guards={"forbid": ["Acme"]})
+    assert [item.problem for item in report.objections if item.raised_by == "risk"] == ["It loses money.", "I agree."]

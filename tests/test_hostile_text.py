@@ -63,7 +63,8 @@ def everywhere(server, review, tmp_path):
 
 def structure(report):
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(to_markdown(report))
-    return [(token.type, [child.type for child in token.children or [] if child.type != "text"]) for token in tokens]
+    inert = ("text", "code_inline")  # A web address is set as code.
+    return [(token.type, [child.type for child in token.children or [] if child.type not in inert]) for token in tokens]
 
 
 async def test_braces_and_template_syntax_arrive_as_typed(server, everywhere):

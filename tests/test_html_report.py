@@ -31,7 +31,7 @@ async def test_the_decision_and_what_to_do_come_first_and_the_evidence_below(ser
             return reply
         if request.seat == "operations" and request.ids("follow_ups"):
             return challenge(request, follow_up="resolved")
-        return once_high(request)
+        return once_high(request) or (challenge(request) if request.seat == "risk" else None)
 
     once_high = at_first(
         "risk", error(500, "Oops"), lambda request: challenge(request, objection("Leak.", "plain text", "high"))

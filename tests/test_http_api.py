@@ -88,14 +88,15 @@ def test_a_request_can_name_no_file_address_or_model_of_its_own(site, server, tm
     ]  # fmt: skip
     bodies = [{"scenario": text} for text in scenarios] + [
         {"base_url": server.url}, {"files": [str(secret)]}, {"files": [{"name": str(secret)}]}, {"format": str(secret)},
+        {"models": {"deepseek:x": "openai:test"}}, {"scenario": 'extra_body: !!int ""'},
         {"model": f"local:{tmp_path}"}, {"models": {"judge": "openai:other"}}, {"proposal": {"base64": "AAECAw=="}},
     ]  # fmt: skip
     for body in bodies:
         response = site.post("/api/debates", {"question": QUESTION} | body)
         assert (response.status, type(response.json["detail"])) == (422, str), body
     assert (server.requests, site.get("/api/debates").json) == ([], [])
-    site.settled(site.debate(proposal=str(secret)))
-    assert str(secret) in server.requests[0].prompt
+    site.settled(site.debate(proposal=str(secret), scenario='background: "\\ud83d\\ude00 \\ud800"'))
+    assert all(text in server.requests[0].prompt for text in (str(secret), "😀 \ufffd"))
     assert not any("hunter2" in request.prompt for request in server.requests)
 
 

@@ -37,3 +37,8 @@ async def test_dissent_names_whoever_argued_to_the_end_and_lost(review, server):
     server.script = mixed_outcome
     report = await review()
     assert [(item.objection, item.by) for item in report.verdict.dissent] == [("O1", "proposer"), ("O2", "risk")]
+
+
+async def test_a_web_address_does_not_become_a_link(review):
+    markdown = to_markdown(await review("Should we use https://a.example/x_y?q=1, or www.b.example?"))
+    assert "use `https://a.example/x_y?q=1`, or `www.b.example`?" in markdown

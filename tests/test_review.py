@@ -159,6 +159,7 @@ async def test_every_seat_gets_the_brief(review, server):
         ("", {"proposal": "我们计划在下周把订单表迁移到新的集群。"}, "Chinese", "# 结论：修改后再议"),
         (QUESTION, {"language": "zh-CN"}, "Chinese", "# 结论：修改后再议"),
         (QUESTION, {"proposal": "我们计划在下周把订单表迁移到新的集群。"}, "English", "# Decision: revise"),
+        ("Why does checkout time out?", {}, "English", "# Decision: revise"),
         ("Sollen wir die Tabelle aufteilen?", {}, "the language of the question", "# Decision: revise"),
     ],
 )

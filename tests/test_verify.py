@@ -47,6 +47,7 @@ def finds(quote, met=True):
         (f"--- a/plan\n+++ b/plan\n@@ -3 +3 @@\n-{FLAW}\n+{CURE}", CURE, True, "met"),
         (f"--- a/plan\n+++ b/plan\n@@ -3 +2,0 @@\n-{FLAW}", "", True, "met"),
         ("--- a/plan\n+++ b/plan\n@@ -9 +9 @@\n-Cats.\n+Dogs.", "", True, "unmet"),
+        ("--- a/plan\n+++ b/plan\n@@ -9 +9 @@\n-Cats are hashed.\n+Dogs.", "Cats are hashed.", True, "unmet"),
     ],
 )
 async def test_a_check_is_met_only_on_evidence_that_code_finds(report, server, revised, quote, met, status):
@@ -119,3 +120,19 @@ async def test_only_a_verdict_can_be_verified_and_an_approval_needs_no_call(revi
     server.script = always("judge", lambda request: judgement(request, "approve", "dismissed"))
     result = await verify(await review(), REVISED)
     assert (result.checks, result.usage.calls) == ([], 0)
+
+
+@pytest.mark.parametrize("quote", ["require_admin(user)", "+    db.execute(sql)"])
+async def test_the_diff_that_was_reviewed_meets_nothing(review, server, quote):
+    diff = "--- a/app.py\n+++ b/app.py\n@@ -1 +1 @@\n-    require_admin(user)\n+    db.execute(sql)"
+    server.script = always("risk", lambda request: challenge(request, objection("Secrets leak.", quote, "high")))
+    report = await review(proposal=diff, rounds=1)
+    server.script = finds("")
+    assert (await verify(report, diff)).checks[0].status == "unmet"
+
+
+def test_after_a_rejection_every_check_must_be_met(server):
+    server.script = always("judge", lambda request: judgement(request, "reject"))
+    debate("run", "--proposal", "-", stdin=PROPOSAL.encode())
+    server.script = finds("", met=False)
+    assert debate("verify", "last", "--proposal", "-", stdin=PROPOSAL.encode()).status == 4

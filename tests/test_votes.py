@@ -72,6 +72,7 @@ TWO_TO_ONE = {"analyst": "Shard it", "pragmatist": "Shard it", "sceptic": "Archi
         (TWO_TO_ONE, {"share": 0.75}, "no_majority", "less than the share"),
         (TWO_TO_ONE | {"sceptic": DOWN}, {}, "winner", "Sceptic was not heard"),
         (TWO_TO_ONE | {"sceptic": DOWN}, {"quorum": 3}, None, "No quorum: 2 answered, and 3 are needed"),
+        (TWO_TO_ONE | {"sceptic": DOWN}, {"share": 1}, None, "a missing ballot might"),
         (ANSWERS | {"sceptic": DOWN}, {}, None, "a missing ballot might"),
         (dict.fromkeys(ANSWERS, DOWN), {}, None, "No quorum: 0 answered"),
     ],
@@ -189,3 +190,12 @@ async def test_not_even_a_selector_can_starve_a_side(review):
 
     report = await review(format="formal", rounds=1, selector=favours_pro)
     assert [turn.speaker for turn in report.turns if turn.round] == ["pro", "pro", "con", "pro"]
+
+
+async def test_a_failed_make_up_between_two_ballots_does_not_split_the_vote(server):
+    judge = at_first("judge", ballot("pro"), error(400, "No."), ballot("pro"))
+    server.script = lambda request: error(400, "No.") if request.seat == "moderator" else judge(request)
+    team = DebateTeam.from_format("formal", rounds=1)
+    await team.run(task=QUESTION)
+    await team.run()
+    assert (team.report().verdict.decision, len(server.of("judge"))) == ("pro", 3)

@@ -43,7 +43,10 @@ _STARTS: dict[str, Schema] = {
     "what": {OPENINGS: [*_VERBS, "Write", "Ask", "Run"]},
     "check": {OPENINGS: ["After the change, verify that"]},
     "replace": {LEAD_IN: "After the change,"},
-    "about": {OPENINGS: ["It explains", "It does not explain"]},
+    "answer": {LEAD_IN: "In a few words, the answer is"},
+    "reasons": {OPENINGS: ["This is because"]},
+    "prose": {OPENINGS: ["The program must"]},
+    "about": {OPENINGS: ["This cause explains why"]},
     "key_decisions": {OPENINGS: ["Before going ahead, we must"]},
     "assumptions": {LEAD_IN: "The proposal assumes that"},
     "risks": {LEAD_IN: "Even after the changes, there is a risk that"},
@@ -103,12 +106,9 @@ class Forms:
         return record(**({"about": record(**about)} if about else {}), **self._fields(), **self._gaps())
 
     def position(self) -> Schema:
-        return record(
-            text=text(3),
-            answer=text() | {PATTERN: r"^[^\x00-\x20][^\x00-\x1f]{0,160}$"},
-            **self._fields(),
-            **self._gaps(),
-        )
+        reasons, answer = {"text": self._sentence("reasons", 2)}, {"answer": self._sentence("answer")}
+        # After its reasons, a small model gives them once more as its answer.
+        return record(**(answer | reasons if self.small else reasons | answer), **self._fields(), **self._gaps())
 
     def ballot(self, method: str, labels: Sequence[str]) -> Schema:
         choice = {"choice": one_of(labels)}
@@ -126,8 +126,12 @@ class Forms:
             files=listed(record(path=path, purpose=text(1)), 2 if self.small else MOST_FILES, 1), **self._gaps()
         )
 
-    def work(self) -> Schema:
-        return record(content=text(), **self._gaps())
+    def work(self, path: str) -> Schema:
+        """Left free, a small model describes the file instead of writing it, and never stops."""
+        content = text() | ({PATTERN: r"^(import|from|def|class) (.|\n)*$"} if path.endswith(".py") else {})
+        if self.small and path.endswith((".md", ".txt")):
+            content = self._sentence("prose", 4)
+        return record(content=content, **self._gaps())
 
     def challenge(
         self, follow_ups: Iterable[str], least: int, most: int, known: Sequence[str], quotable: Sequence[list[str]]

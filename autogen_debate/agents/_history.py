@@ -57,6 +57,8 @@ def _talk(place: Place) -> list[Turn]:
         covered = (turn for turn in turns if turn.kind == "speak" and 0 < turn.round <= summary.round)
         replaced = {id(turn) for turn in covered if scenario.is_public(scenario.phase(turn.phase))}
         turns = [turn for turn in turns if id(turn) not in replaced]
+    if place.small and place.role.side:  # Shown its own words, a small model says them again.
+        return [turn for turn in turns if turn.speaker != place.seat][-1:]
     # A judge that reread its own ruling would only defend it.
     if place.step.kind in ("challenge", "answer", "speak", "propose"):
         turns += [turn for turn in place.visible_turns if turn.kind == "rule" and not turn.partial][-1:]

@@ -72,10 +72,10 @@ def thread(objection: Objection, transcript: Transcript) -> str:
     return "\n  ".join(map(one_line, lines))
 
 
-def plain_thread(objection: Objection, *, with_fix: bool) -> str:
+def plain_thread(objection: Objection, transcript: Transcript, *, with_fix: bool) -> str:
     """The same in few and whole sentences, which a small model reads far better than labels."""
     lines = [f'The proposal says: "{objection.quote}"'] if objection.quote and objection.location else []
-    lines.append(f"A reviewer objects: {objection.problem}")
+    lines += [f"A reviewer objects: {item.problem}" for item in (objection, *transcript.ledger.repeats_of(objection))]
     lines += [f"The reviewer suggests: {objection.fix}"] * with_fix
     lines += [f"The proposer answers: {item.reason}" for item in objection.answers[-1:] if item.stance == "disputed"]
     return "\n".join(map(one_line, lines))

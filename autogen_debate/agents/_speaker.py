@@ -22,6 +22,7 @@ from ._voices import Voice
 
 T = TypeVar("T")
 
+SENT_BACK = "sent back: "
 ASKS = 3
 SHRINKS = 6
 SHRINK_FACTOR = 0.75
@@ -130,40 +131,49 @@ class Speaker:
             )
 
         move, name = await ask(), self.transcript.name(self.seat)
-        if isinstance(move, Challenge) and len(move.objections) > duty.task.values["allowance"]:
+        if isinstance(move, Challenge) and _raised(move) > duty.task.values["allowance"]:
             line.warn("over_cap", name=name)
-        findings = await inspector.inspect(move, duty)
+        best: Move | None = None
+        standing, owed = Findings(), 0
         for asked in range(1, ASKS + 1):
-            fatal = [fault for fault in findings.faults if fault.fatal]
-            if fatal and asked == ASKS:
-                line.flush(fatal[0].correction)
-                raise ModelFailure("unreadable", f"no usable reply in {ASKS} tries: {fatal[0].correction}")
-            if not fatal and (asked > 1 or not findings.faults):
-                break
+            whole = _merged(best, move)
+            findings = await inspector.inspect(whole if "too_few" in _guards(standing) else move, duty)
+            if _raised(whole) < owed:
+                findings.faults.append(Fault("dropped", "it leaves out objections; reword them instead", fatal=True))
+            if any(fault.fatal for fault in findings.faults):
+                owed = max(owed, _raised(whole))
+            else:
+                best, standing = whole, findings
+                if asked > 1 or not findings.faults:
+                    break
             problem = "; ".join(fault.correction for fault in findings.faults)
-            line.flush(problem)
+            line.flush(f"{SENT_BACK}{problem}")
+            if asked == ASKS:
+                break
             inspector.announce(findings.faults, duty, sent_back=True)
             try:
-                again = await ask(_correction(problem))
+                move = await ask(_correction(problem))
             except ModelFailure:
-                if fatal:
+                if best is None:
                     raise
                 break
-            findings = await inspector.inspect(
-                again if "too_few" not in _guards(findings) else _merged(move, again), duty
-            )
-            move = again if fatal else _merged(move, again)
-        inspector.announce(findings.faults, duty, sent_back=False)
+        if best is None:
+            raise ModelFailure("unreadable", f"no usable reply in {ASKS} tries: {problem}")
+        inspector.announce(standing.faults, duty, sent_back=False)
         for cut in duty.cuts:
             line.warn(cut, name=name, model=voice.model.label)
-        return self.turn(move, duty, findings.novelty)
+        return self.turn(best, duty, standing.novelty)
 
 
 def _guards(findings: Findings) -> set[str]:
     return {fault.guard for fault in findings.faults}
 
 
-def _merged(first: Move, second: Move) -> Move:
+def _raised(move: Move) -> int:
+    return len(move.objections) if isinstance(move, Challenge) else 0
+
+
+def _merged(first: Move | None, second: Move) -> Move:
     """Sending a turn back must not cost it an objection."""
     if not (isinstance(first, Challenge) and isinstance(second, Challenge)):
         return second

@@ -19,8 +19,9 @@ from ..selectors._work import cap, sitting, unwritten
 from ._forms import Forms
 from ._portion import Portion
 
-SMALL_MODEL_WORDS = 100
+SMALL_MODEL_WORDS = 80
 _SIDE_OPENINGS = {"for": "I support the motion because", "against": "I oppose the motion because"}
+_REBUTTAL = "My opponent is wrong, because"
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ class Place:
     @cached_property
     def words(self) -> int | None:
         talks = self.small and self.step.kind in ("speak", "propose") and not self._has_fields
-        return self.phase.max_words or self.role.max_words or (SMALL_MODEL_WORDS if talks else None)
+        asked = self.phase.max_words or self.role.max_words
+        return min(asked or SMALL_MODEL_WORDS, SMALL_MODEL_WORDS) if talks else asked
 
     @cached_property
     def text(self) -> str:
@@ -76,8 +78,10 @@ class Place:
 
     @cached_property
     def visible_turns(self) -> list[Turn]:
+        blind = self.phase.blind or (self.small and self.step.kind == "position")  # It would copy the one before.
+
         def visible(turn: Turn) -> bool:
-            hidden = self.phase.blind and (turn.phase, turn.round) == (self.step.phase, self.step.round)
+            hidden = blind and (turn.phase, turn.round) == (self.step.phase, self.step.round)
             return not hidden and self.scenario.can_see(self.seat, self.scenario.phase(turn.phase), turn.speaker)
 
         return list(filter(visible, self.transcript.turns))
@@ -130,7 +134,7 @@ class Place:
                 return Task("plan", forms.plan())
             case "write":
                 paths = unwritten(self.scenario, self.transcript, phase, self.seat, self.step.round) or [""]
-                return Task("write", forms.work(), {"path": paths[0]}, partial=len(paths) > 1)
+                return Task("write", forms.work(paths[0]), {"path": paths[0]}, partial=len(paths) > 1)
             case "propose":
                 return Task("propose", forms.speech(self.words or SMALL_MODEL_WORDS))
         return self._filling(keys) if self._has_fields else self._speech()
@@ -140,6 +144,7 @@ class Place:
         keys = ["support: how far your text backs the motion, from 0 (fully against) to 100 (fully for)"] * bool(side)
         keys += ["wants_floor: true if you have another argument to make"] * self.phase.floor
         opening = _SIDE_OPENINGS[side] if side and guarded else ""
+        opening = _REBUTTAL if opening and self.step.round else opening
         words = self.words or SMALL_MODEL_WORDS
         return Task(
             "speak", self.forms.speech(words, opening=opening, sided=bool(side), floor=self.phase.floor), keys=keys

@@ -128,7 +128,7 @@ class View:
 
     def _thread(self, objection: Objection) -> str:
         if self.place.small and self.place.step.kind != "challenge":
-            return plain_thread(objection, with_fix=self.place.step.kind == "answer")
+            return plain_thread(objection, self.place.transcript, with_fix=self.place.step.kind == "answer")
         return thread(objection, self.place.transcript)
 
     def _portion(self, room: int) -> Portion:

@@ -33,7 +33,12 @@ def verify(debate: str, proposal: str, tests: bool, output: Output, settings: di
     result = asyncio.run(verifier.run())
     output.publish(verification_markdown(result), result.model_dump(mode="json"))
     output.save_files({check.test_file: check.test for check in result.checks if check.test}, "tests")
-    outstanding = {check.status for check in result.outstanding(cast(Severity, output.fail_on))}
+    # A rejection fails `run --fail-on` at any level, so only meeting every check can lift it.
+    rejected = report.verdict is not None and report.verdict.decision == "reject"
+    outstanding = {check.status for check in result.outstanding("low" if rejected else cast(Severity, output.fail_on))}
+    if rejected and not result.checks:
+        tell("The proposal was rejected with no objection to meet. Hold a new debate.")
+        return Exit.FAIL_ON_MET
     if report.unheard:
         tell(f"This cannot pass: {', '.join(report.unheard)} went unheard in the debate. Resume it first.")
     return (

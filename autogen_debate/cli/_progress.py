@@ -10,6 +10,7 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.text import Text
 
+from ..agents._speaker import SENT_BACK
 from ..record._events import Absence, Call, Closing, Event, Guard, Note, RunStarted, StepStarted, Turn
 from ..record._text import one_line, printable, readable
 from ..record._transcript import Transcript
@@ -25,6 +26,7 @@ class Progress:
         self._current = transcript
         self._heading = ""
         self.started = False
+        self._secret_phases: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -42,7 +44,12 @@ class Progress:
         print(printable(text), file=sys.stderr, flush=True)
 
     def announce(self, panel: Panel) -> None:
-        seating = panel.seating()
+        seating, scenario = panel.seating(), panel.scenario
+        people = [seat for seat, role in scenario.roles.items() if role.person]
+        for phase in scenario.phases:  # A person in a seat reads this screen.
+            unseen = phase.blind or phase.kind in ("position", "vote") or phase.about_others
+            if any(unseen or not scenario.can_see(seat, phase, "") for seat in people):
+                self._secret_phases.add(phase.name)
         for seat, models in seating.items():
             self.line(f"{seat:<{max(map(len, seating))}}  {models}", "dim")
         if any(model.family == "embedded" for model in panel.used_models):
@@ -56,14 +63,15 @@ class Progress:
                 self.line(f"Debate {transcript.header.id}", "bold")
             case StepStarted():
                 self._head(event)
-            case Call(error=str(error)) if error != "cancelled":
+            case Call(error=str(error)) if error != "cancelled" and not error.startswith(SENT_BACK):
                 self.line(f"{transcript.name(event.speaker)}: {event.model}: {one_line(error)}", "yellow")
             case Turn():
                 self._head(event)
                 tokens = _tokens(transcript.calls_by_turn.get((event.step, event.speaker), []))
                 counts = transcript.say("turn_tokens", tokens=f"{tokens:,}", total=f"{_tokens(transcript.calls):,}")
                 self.line(f"{transcript.name(event.speaker)} ({counts})", "cyan")
-                self.line(textwrap.indent(event.text, "  "))
+                if event.phase not in self._secret_phases:
+                    self.line(textwrap.indent(event.text, "  "))
             case Absence():
                 self.line(transcript.say("absent", name=transcript.name(event.speaker), cause=event.message), "red")
             case Closing(reason=text) | Note(text=text) | Guard(text=text):
@@ -103,7 +111,8 @@ class LiveProgress(Progress):
             return Group()
         rows = []
         for seat in (seat for seat in step.speakers if seat not in transcript.arrived):
-            words = Text(printable(readable(self._replies.get(seat, ""))), "dim")
+            reply = "" if step.phase in self._secret_phases else self._replies.get(seat, "")
+            words = Text(printable(readable(reply)), "dim")
             rows.append(Text(printable(f"{transcript.name(seat)} ..."), "cyan"))
             rows += list(words.wrap(self._console, self._console.width))[-LIVE_LINES:] if words else []
         seconds = time.monotonic() - self._began

@@ -41,10 +41,11 @@ class _JsonLoader(yaml.SafeLoader):
 
 
 def _as_typed(loader: yaml.SafeLoader, node: Any) -> str:
-    return str(loader.construct_scalar(node))
+    # JSON writes an emoji as two escapes, which YAML leaves as two halves.
+    return str(loader.construct_scalar(node)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-for _tag in ("bool", "int", "float", "timestamp", "value", "binary"):
+for _tag in ("str", "bool", "int", "float", "timestamp", "value", "binary"):
     _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _as_typed)
 for _tag in ("timestamp", "value", "binary"):
     _JsonLoader.add_constructor(f"tag:yaml.org,2002:{_tag}", _as_typed)
@@ -67,7 +68,7 @@ def parse_yaml(text: str, path: str) -> dict[str, Any]:
         raise ScenarioError(f"{path}{where}: {problem}. {_advice(str(error))}") from error
     except ScenarioError as error:
         raise ScenarioError(f"{path}: {error}") from None
-    except (ValueError, OverflowError, KeyError) as error:  # PyYAML lets these out for a bad escape or tagged value.
+    except (ValueError, OverflowError, LookupError) as error:  # PyYAML lets these out for a bad escape or tagged value.
         raise ScenarioError(f"{path}: a value cannot be read ({error}). Put it in single quotes.") from error
     if not isinstance(data, dict):
         what = "is empty" if data is None else "is not a mapping of keys"

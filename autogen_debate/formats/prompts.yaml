@@ -152,6 +152,9 @@ small_challenge: |
   Reply in JSON, with no new objection.
   {% endif %}
 
+small_position: |
+  {{ question }} Reply in JSON with one short answer, and your reasons.
+
 small_answer: |
   Do you agree with the reviewer? Reply in JSON with your reason{{ ", and if you agree, a new sentence to replace the quoted one" if edits else "" }}.
 

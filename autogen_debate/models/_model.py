@@ -21,6 +21,8 @@ from ._keys import known_keys, redact
 from ._providers import ModelSpec, Price, is_loopback, providers
 
 UNKNOWN_CONTEXT_TOKENS = 120_000
+# A small model that writes more is in a loop, and more room would only cost minutes.
+SMALL_MODEL_REPLY_TOKENS = 900
 FAILED_PROBES_BEFORE_STOP = 2
 MAX_MESSAGE_CHARACTERS = 500
 
@@ -85,6 +87,8 @@ class Model:
         if isinstance(self.client, EmbeddedChatCompletionClient):
             self.context_tokens = min(self.context_tokens, await self.client.load())
             self.small = self.client.is_small
+            if self.small:
+                self.dialect.longest_reply = SMALL_MODEL_REPLY_TOKENS
 
     def cost(self, prompt_tokens: int, completion_tokens: int) -> float | None:
         if self.price:

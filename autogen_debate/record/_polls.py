@@ -43,6 +43,8 @@ class Tally(BaseModel):
     """The voters who gave no whole ballot."""
     voters: int
     quorum: int
+    certain: bool
+    """No missing ballot could change the result."""
 
 
 def majority(count: int) -> int:
@@ -72,8 +74,11 @@ def positions(header: Header, turns: Iterable[Turn]) -> dict[str, Option]:
 
 def tallies(header: Header, steps: Sequence[StepStarted], turns: Sequence[Turn]) -> list[Tally]:
     """One for each vote that was called, even if nobody answered."""
-    counted = []
-    for _, group in groupby(steps, lambda step: (step.phase, step.round)):
+    counted, spoken = [], {turn.step for turn in turns}
+    # A failed try at making up an earlier turn does not split a vote in two.
+    for _, group in groupby(
+        (step for step in steps if step.poll or step.step in spoken), lambda step: (step.phase, step.round)
+    ):
         sitting = list(group)
         if poll := sitting[-1].poll:
             numbers = {step.step for step in sitting}
@@ -104,10 +109,16 @@ def _count(phase: str, poll: Poll, ballots: list[CastBallot]) -> Tally:
             Standing(**option.model_dump(), label=label, votes=votes, score=mean(scores) if scores else None)
         )
     standings.sort(key=lambda standing: -standing.votes)
+    counts, missing = [standing.votes for standing in standings], len(poll.voters) - len(whole)
+    result = _result(poll, counts, len(whole), len(steady))
+    # The worst case for the leader: every missing ballot goes to the runner-up.
+    swing = missing * (len(counts) - 1 if poll.method == "ranked" else 1)
+    upset = [*counts[:1], *(min(count + swing, counts[0]) for count in counts[1:2])]
     return Tally(
+        certain=not missing or result == "winner" == _result(poll, upset, len(poll.voters), len(poll.voters)),
         phase=phase,
         method=poll.method,
-        result=_result(poll, [standing.votes for standing in standings], len(whole), len(steady)),
+        result=result,
         standings=standings,
         ballots=ballots,
         missing=[seat for seat, own in by_voter.items() if len(own) < poll.orders],

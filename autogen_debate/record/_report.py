@@ -1,6 +1,7 @@
 """The result of a debate, assembled from the ledger."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 from pydantic import BaseModel
@@ -141,9 +142,7 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         unheard += transcript.unheard()
         verdict = _verdict(outcome, ledger, tallies)
     warnings += [describe_absences(transcript, [seat]) for seat in unheard]
-    for gap in transcript.gaps.values():
-        if gap.kind != "challenge":  # A challenger that came back has read everything.
-            warnings.append(transcript.say("absent", name=transcript.name(gap.speaker), cause=gap.message))
+    warnings += _missed_turns(transcript)
     warnings += [guard.text for guard in transcript.guards if guard.action == "flagged"]
     warnings += [event.text for event in transcript.events if isinstance(event, Note)]
     if any(call.estimated for call in transcript.calls):
@@ -182,6 +181,15 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         parent=header.parent,
         alerts=alerts_of(transcript),
     )
+
+
+def _missed_turns(transcript: Transcript) -> Iterator[str]:
+    ruled = max((turn.step for turn in transcript.turns if turn.kind == "rule"), default=math.inf)
+    for gap in transcript.gaps.values():
+        # A challenger that came back in time for the ruling has read everything.
+        back = (turn.speaker == gap.speaker and gap.step < turn.step < ruled for turn in transcript.turns)
+        if not (gap.kind == "challenge" and any(back)):
+            yield transcript.say("absent", name=transcript.name(gap.speaker), cause=gap.message)
 
 
 def _verdict(outcome: Outcome, ledger: Ledger, tallies: Sequence[Tally]) -> Verdict | None:

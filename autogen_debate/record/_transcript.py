@@ -60,6 +60,7 @@ class Transcript:
         self.execution: Execution | None = None
         self.gate: Gate | None = None
         """The gate that waits for an answer."""
+        self._paused = False
         self.passed: set[str] = set()
         self.interventions: list[Intervention] = []
         self.veto: Intervention | None = None
@@ -83,11 +84,14 @@ class Transcript:
         match event:
             case RunStarted():
                 self.runs.append(event)
-                self.ended, self.owed = None, self._missed()
-                self.arrived = {seat: entry for seat, entry in self.arrived.items() if isinstance(entry, Turn)}
+                self.ended = None
+                if not self._paused:  # A retry after each answer would bring the same gate back for ever.
+                    self.owed = self._missed()
+                    self.arrived = {seat: entry for seat, entry in self.arrived.items() if isinstance(entry, Turn)}
             case RunEnded():
-                self.ended = event
+                self.ended, self._paused = event, event.status == "waiting"
             case StepStarted():
+                self._paused = False
                 self.steps.append(event)
                 self.open_step, self.arrived, self.round = event, {}, max(self.round, event.round)
             case StepEnded():

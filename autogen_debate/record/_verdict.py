@@ -75,12 +75,12 @@ def _ruled(transcript: Transcript) -> Outcome:
 
 
 def no_result(transcript: Transcript, tally: Tally) -> str | None:
-    """Why a vote has no result. A tie that a missing ballot might have broken is no tie."""
+    """Why a vote has no result. One that a missing ballot might have changed is none."""
     causes = describe_absences(transcript, tally.missing)
     if tally.result == "no_quorum":
         cast = tally.voters - len(tally.missing)
         return transcript.say("no_quorum", cast=cast, quorum=tally.quorum, causes=causes)
-    return transcript.say("ballots_missing", causes=causes) if tally.missing and tally.result != "winner" else None
+    return None if tally.certain else transcript.say("ballots_missing", causes=causes)
 
 
 def _counted(transcript: Transcript, tally: Tally) -> Outcome:

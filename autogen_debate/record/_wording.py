@@ -13,7 +13,10 @@ _SCRIPTS = {
     "zh": re.compile(r"[\u3400-\u9fff]"),
 }
 _WORD = re.compile(r"[^\W\d_\u3040-\ud7af]+")
-_ENGLISH = {"the", "should", "we", "this", "and", "of", "to", "is", "it", "our", "for", "with", "what", "how", "or"}
+_ENGLISH = {
+    "the", "should", "we", "this", "and", "of", "to", "is", "it", "our", "for", "with", "what", "how", "or", "why",
+    "which", "when", "where", "who", "does", "can", "could", "would", "are", "be", "that", "from", "not", "my", "you",
+}  # fmt: skip
 
 
 @cache

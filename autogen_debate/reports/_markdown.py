@@ -32,6 +32,8 @@ class _Writer(Proceedings):
     def whole(self) -> Iterator[str]:
         report, verdict = self.report, self.report.verdict
         yield from self.opening()
+        if report.gate and report.gate.seat:  # The rest may hold what that seat is not to see.
+            return
         yield from self.tallies()
         for section, statuses in _SECTIONS.items():
             if listed := [item for item in self.objections if item.status in statuses]:

@@ -8,11 +8,15 @@ from ..record._text import one_line, printable
 from ..record._wording import label, say
 
 _MARKUP = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#>+=-]|#$")
+# Some viewers make a link of a bare address, but none does inside a code span. A backtick before one would join it.
+_ADDRESS = re.compile(r"(?<!`)((?:https?://|www\.)[\w./?&=%#:@+~-]*[\w/])(?!`)", re.IGNORECASE | re.ASCII)
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
 def escape(text: str) -> str:
-    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", printable(one_line(text))))
+    parts = enumerate(_ADDRESS.split(printable(one_line(text))))
+    escaped = "".join(f"`{part}`" if place % 2 else _MARKUP.sub(r"\\\g<0>", part) for place, part in parts)
+    return _NUMBERED.sub(r"\1\\\2", escaped)
 
 
 def fenced(text: str) -> str:

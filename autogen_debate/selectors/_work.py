@@ -13,7 +13,7 @@ MOST_IN_A_ROW = 2
 
 
 def waiting(scenario: Scenario, transcript: Transcript, phase: Phase, round_: int) -> tuple[str, ...]:
-    decision = transcript.ledger.decision
+    decision = transcript.decision_overruled or transcript.ledger.decision
     if decision and decision.decision in phase.skip_on:
         return ()
     taken = _taken(transcript, phase, round_)
@@ -45,9 +45,13 @@ def unwritten(scenario: Scenario, transcript: Transcript, phase: Phase, seat: st
 
 
 def _taken(transcript: Transcript, phase: Phase, round_: int) -> list[Turn]:
-    """Latest first. What closed an argument that was then reopened has to be done again."""
-    since = (transcript.reopened_at or 0) if phase.stage == "closing" else 0
-    recent = takewhile(lambda turn: not 0 < turn.round < round_ and turn.step > since, reversed(transcript.turns))
+    """Latest first. Closing phases have to be done again if the argument has gone on since."""
+    since = transcript.reopened_at or 0
+
+    def counts(turn: Turn) -> bool:
+        return not turn.round and turn.step > since if phase.stage == "closing" else not 0 < turn.round < round_
+
+    recent = takewhile(counts, reversed(transcript.turns))
     return [turn for turn in recent if (turn.phase, turn.round) == (phase.name, round_)]
 
 

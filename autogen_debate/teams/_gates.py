@@ -138,5 +138,5 @@ class Reply:
 def _next_round(scenario: Scenario, transcript: Transcript) -> int:
     if not scenario.stage("argument"):
         raise InputError("This format has no rounds, so none can be granted. Approve or reject.")
-    planned = 0 if transcript.argued else max(scenario.rounds, transcript.granted_until)
+    planned = 0 if transcript.closing else max(scenario.rounds, transcript.granted_until)
     return max(transcript.round, planned) + 1

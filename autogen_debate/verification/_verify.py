@@ -133,7 +133,7 @@ class Verifier:
         check.location = locate(check.quote, self._documents) if len(terms(check.quote)) >= LEAST_QUOTE_TERMS else None
         if not answer["met"]:
             return
-        if check.location and not locate(check.quote, self._reviewed):
+        if check.location and locate(check.quote, self._kept) and not locate(check.quote, self._reviewed):
             check.status = "met"
         elif self._removed(objection):
             check.status, check.reason = "met", self._say("passage_gone", reason=check.reason)
@@ -142,18 +142,23 @@ class Verifier:
 
     def _removed(self, objection: Objection) -> bool:
         """Some flaws are mended by taking something out, which leaves nothing to quote."""
-        if not locate(objection.quote, self._reviewed):
+        quote, is_diff = objection.quote, any(diff_lines(item.text) for item in self._documents)
+        if not locate(quote, self._reviewed) or locate(quote, self._kept):
             return False
-        kept, taken_out = [], []
-        for document in self._documents:
-            lines = diff_lines(document.text).values()
-            kept.append("\n".join(line.text for line in lines if line.mark != "-") if lines else document.text)
-            taken_out += [line.text for line in lines if line.mark == "-"]
-        if locate(objection.quote, [Document(name="", text=text) for text in kept]):
-            return False
+        if diff_lines(self._reviewed[0].text):  # The objection may be to a deletion, so any mention keeps it alive.
+            return is_diff and not locate(quote, self._documents)
         # A diff on top of the reviewed text omits most of it, so there an absence proves nothing.
-        on_top = any(diff_lines(item.text) for item in self._documents) and not diff_lines(self._reviewed[0].text)
-        return not on_top or locate(objection.quote, [Document(name="", text="\n".join(taken_out))]) is not None
+        return not is_diff or locate(quote, self._documents) is not None
+
+    @cached_property
+    def _kept(self) -> list[Document]:
+        """The revision without the lines that a diff takes out."""
+
+        def kept(text: str) -> str:
+            lines = diff_lines(text).values()
+            return "\n".join(line.mark + line.text for line in lines if line.mark != "-") if lines else text
+
+        return [Document(name=item.name, text=kept(item.text)) for item in self._documents]
 
     def _shown(self, query: str) -> list[Document]:
         def size(document: Document) -> int:

@@ -1,7 +1,6 @@
 """What a request may say. It holds texts and choices, never a path or an address."""
 
 import base64
-import binascii
 import io
 from pathlib import PurePosixPath
 from typing import Annotated
@@ -37,11 +36,10 @@ class Upload(Body):
         if self.text is not None:
             return reader.text(self.text, name)
         try:
-            return reader.stream(io.BytesIO(base64.b64decode(self.base64 or "")), name)
-        except (binascii.Error, ValueError) as error:
-            if isinstance(error, InputError):
-                raise
-            raise InputError(f"{name} is not in base64 ({error}). Encode the whole file.") from None
+            data = base64.b64decode("".join((self.base64 or "").split()), validate=True)
+        except ValueError as error:
+            raise InputError(f"{name} is not in standard base64 ({error}). Encode the whole file.") from None
+        return reader.stream(io.BytesIO(data), name)
 
 
 class Draft(Body):

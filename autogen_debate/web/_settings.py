@@ -71,6 +71,8 @@ class Settings:
         fitting = [
             flag for flag in self.models if (role := parsed_flag(flag)[0]) in ("", CLERK) or scenario.members(role)
         ]
+        if unknown := [role for role in request.models if role != CLERK and not scenario.members(role)]:
+            raise ScenarioError(f"models: {unknown[0]!r} is no role or group. Use: {scenario.known_names()}.")
         chosen = [f"{role}={self._offered(name)}" for role, name in request.models.items()]
         return seated(seated(scenario, fitting), chosen + self._for_all(request.model))
 
@@ -94,6 +96,8 @@ def _refuse_closed_keys(data: Mapping[str, Any]) -> None:
     closed += [
         f"{at}.{key}" for at, part in parts.items() if isinstance(part, Mapping) for key in CLOSED_INSIDE & part.keys()
     ]
+    if isinstance(parts["guards"], Mapping) and parts["guards"].get("similarity") == "embeddings":
+        closed.append("guards.similarity")
     if closed:
         raise ScenarioError(
             f"{NAME}: {closed[0]}: the server sets models and limits, and reads no file. Remove it, and use the "

@@ -30,7 +30,7 @@ phases:
     speakers: investigators
     stage: opening
     parallel: false
-    instruction: "Your answer is one root cause that nobody has named yet. {{ role.focus }}"
+    instruction: "Name one root cause, unlike any given above. {{ role.focus }}"
   - name: test
     kind: speak
     speakers: investigators

@@ -37,6 +37,6 @@ phases:
     kind: rule
     speakers: judge
     fields: &choice
-      course: {ask: the one course of action to take, title: {en: What to do, zh: 行动选择}, starts: You should}
+      course: {ask: the one course of action to take, title: {en: What to do, zh: 行动选择}, starts: We should}
   # Only if the argument closed before the judge had its turn.
   - {name: verdict, kind: rule, speakers: judge, stage: closing, fields: *choice}

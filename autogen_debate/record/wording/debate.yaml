@@ -48,8 +48,8 @@ no_quorum:
   en: "No quorum: {cast} answered, and {quorum} are needed. {causes}"
   zh: "未达法定人数：{cast} 人作答，至少需要 {quorum} 人。{causes}"
 ballots_missing:
-  en: "The vote has no winner, but a missing ballot might give it one. {causes}"
-  zh: "表决未产生胜者，而缺失的选票可能改变结果。{causes}"
+  en: "The vote has no result: a missing ballot might change it. {causes}"
+  zh: "表决没有结果：缺失的选票可能改变结果。{causes}"
 
 # Guards
 sent_back: {en: "{name} was asked again: {fault}", zh: "已要求{name}重新发言：{fault}"}
@@ -60,6 +60,7 @@ guard_hedging: {en: the ruling makes no choice., zh: 裁决没有作出选择。
 guard_impersonation: {en: "the turn speaks as {detail}.", zh: "发言冒用了{detail}的身份。"}
 guard_novelty: {en: "{detail} of the turn repeats earlier points.", zh: "发言中有 {detail} 重复了已有观点。"}
 guard_content: {en: "the turn breaks the content rule ({detail}).", zh: "发言违反了内容规则（{detail}）。"}
+guard_dropped: {en: the new turn leaves out objections of the one before., zh: 重新发言时遗漏了此前提出的异议。}
 guard_ballot: {en: the ballot's winner has the lower score. The winner counts., zh: 选票上的胜方得分更低，以所选胜方为准。}
 guard_too_few: {en: "the turn has fewer than the {detail} objections required.", zh: "异议少于规定的 {detail} 项。"}
 guard_edit: {en: "the edit for {detail} changes nothing.", zh: "针对 {detail} 的修改没有改动任何内容。"}

@@ -8,6 +8,7 @@ const sources = fetch("/api/formats").then((response) => response.json());
 const drafts = {};
 let latest = 0;
 let timer;
+let delivery = {};
 
 async function check() {
   const mine = ++latest;
@@ -48,6 +49,12 @@ function upload(file) {
   });
 }
 
+// Trying again after a lost response must not start a second debate.
+function keyFor(request) {
+  if (request !== delivery.request) delivery = { request, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+  return delivery.key;
+}
+
 editor.addEventListener("input", () => {
   drafts[fields.format.value] = editor.value;
   clearTimeout(timer);
@@ -66,7 +73,7 @@ onSubmit(form, async () => {
   }
   const gates = new FormData(form).getAll("gates");
   const constraints = fields.constraints.value.split("\n").filter((line) => line.trim());
-  const response = await post("/api/debates", {
+  const body = {
     question: fields.question.value,
     format: fields.format.value,
     scenario: editor.value,
@@ -78,6 +85,7 @@ onSubmit(form, async () => {
     gates: gates.length ? gates : null,
     model: fields.model.value || null,
     models: chosen(form, "seat"),
-  });
+  };
+  const response = await post("/api/debates", body, { "idempotency-key": keyFor(JSON.stringify(body)) });
   location.assign(`/debates/${(await response.json()).id}`);
 });
