@@ -120,7 +120,7 @@ async def test_diagnosis_tests_each_cause_by_the_others_and_names_the_check(revi
     report = await review(format="diagnosis")
     assert [turn.phase for turn in report.turns] == ["hypothesise"] * 3 + ["test"] * 3 + ["rank"]
     assert "Cause 2" in server.requests[2].prompt
-    assert "once" in server.requests[-1].prompt
+    assert "ranking must be one of" in server.requests[-1].prompt
     assert server.requests[-1].prompt.count("Tested by") == 6
     standings = report.tallies[0].standings
     assert [item.text for item in standings] == ["Cause 2", "Cause 3", "Cause 1"]
@@ -199,3 +199,14 @@ async def test_a_failed_make_up_between_two_ballots_does_not_split_the_vote(serv
     await team.run(task=QUESTION)
     await team.run()
     assert (team.report().verdict.decision, len(server.of("judge"))) == ("pro", 3)
+
+
+@pytest.mark.parametrize(("ranking", "status"), [("EDCBA", "decided"), ("EDCBB", "no_verdict"), ("ED", "no_verdict")])
+async def test_a_long_ranking_must_name_every_answer_once(review, server, ranking, status):
+    def script(request):
+        return {"text": "It fits.", "answer": request.seat} if "answer" in request.keys else lead(request)
+
+    lead = always("incident_lead", {"reason": "So.", "ranking": list(ranking), "check": "Look."})
+    server.script = script
+    report = await review(format="diagnosis", rounds=0, roles={seat: {"group": "investigators"} for seat in "xy"})
+    assert report.status == status

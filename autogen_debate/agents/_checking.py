@@ -6,9 +6,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from ..evidence._passages import sentences
 from ..evidence._quotes import locate
 from ..evidence._retrieval import Background
 from ..models._failures import ModelFailure
+from ..models._schemas import RANKED_ABOVE
 from ..record._events import Document
 from ..record._files import path_problem
 from ..record._moves import (
@@ -47,7 +49,11 @@ def _move(reply: dict[str, Any], duty: Duty, background: Background) -> Move:
         case "challenge":
             return _challenge(Challenge(**reply, span=duty.portion.span), duty, background)
         case "answer":
-            return Answer(**reply)
+            answer, objections = Answer(**reply), duty.place.transcript.ledger.objections
+            for key, entry in answer.answers.items():
+                if entry.edit and duty.place.small:
+                    entry.edit.find = _whole(entry.edit.find, [objections[key].quote])
+            return answer
         case "rule":
             judgement = Judgement.model_validate(reply | {"decision": None if duty.task.partial else Decision(**reply)})
             _ground([*judgement.rulings.values(), *judgement.actions], _sources(duty, background))
@@ -67,6 +73,11 @@ def _move(reply: dict[str, Any], duty: Duty, background: Background) -> Move:
     return Speech(**reply)
 
 
+def _whole(chosen: str, choices: list[str]) -> str:
+    """The embedded model's grammar drops the end of a long choice that holds a quotation mark."""
+    return next((choice for choice in choices if choice.startswith(chosen)), chosen) if '"' in chosen else chosen
+
+
 def _sources(duty: Duty, background: Background) -> list[Document]:
     transcript = duty.place.transcript
     brief, guidance = transcript.header.brief, (item.guidance for item in transcript.interventions)
@@ -81,6 +92,8 @@ def _challenge(challenge: Challenge, duty: Duty, background: Background) -> Chal
     rulings = [turn for turn in transcript.turns if turn.kind == "rule"][-1:]
     sources += [Document(name=transcript.name(turn.speaker), text=turn.text) for turn in rulings]
     for raised in challenge.objections:
+        if duty.place.small:
+            raised.quote = _whole(raised.quote, sentences(duty.portion.text))
         raised.location = locate(raised.quote, sources)
     still_open = any(item.status == "open" for item in challenge.follow_ups.values())
     challenge.satisfied = challenge.satisfied and not challenge.objections and not still_open
@@ -95,18 +108,24 @@ def _ground(assignments: Iterable[Ruling | Task], sources: list[Document]) -> No
 
 
 def _ballot(reply: dict[str, Any], order: list[str]) -> Ballot:
-    if "ranking" in reply and sorted(reply["ranking"]) != sorted(order):
+    given = reply.get("ranking", reply.get("choice"))
+    ranking = given.split(RANKED_ABOVE) if isinstance(given, str) else given
+    if "ranking" in reply and sorted(ranking or ()) != sorted(order):
         raise ModelFailure("unreadable", f"ranking must name each of {', '.join(order)} once")
-    return Ballot.model_validate(reply | {"ranking": reply.get("ranking") or [reply["choice"]], "order": order})
+    return Ballot.model_validate(reply | {"ranking": ranking, "order": order})
 
 
 def _plan(plan: Plan, duty: Duty) -> Plan:
-    taken = [path for phase in duty.place.scenario.phases for path in phase.files]
-    if not plan.files:
-        raise ModelFailure("unreadable", "files is empty")
+    """A file that is named twice, or that a phase writes anyway, is written once."""
+    taken, files = [path for phase in duty.place.scenario.phases for path in phase.files], []
     for file in plan.files:
         file.path = file.path.removeprefix("./")
+        if file.path in taken:
+            continue
         if problem := path_problem(file.path, taken):
             raise ModelFailure("unreadable", problem)
         taken.append(file.path)
-    return plan
+        files.append(file)
+    if not files:
+        raise ModelFailure("unreadable", "files names no new file")
+    return plan.model_copy(update={"files": files})

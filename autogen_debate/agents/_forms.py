@@ -9,12 +9,12 @@ from itertools import permutations
 
 from ..formats._parts import Asked
 from ..models._schemas import (
-    CHOICES,
     ITEMS,
     LEAD_IN,
     MAY_BE_EMPTY,
     OPENINGS,
     PATTERN,
+    RANKED_ABOVE,
     SHAPES,
     Schema,
     listed,
@@ -30,7 +30,7 @@ from ..record._moves import SEVERITIES
 LIST_LENGTH = 5
 WORDS_PER_SENTENCE = 25
 MOST_FILES = 12
-MOST_RANKED_BY_GRAMMAR = 5
+MOST_RANKINGS_LISTED = 4
 
 BOOLEAN: Schema = {"type": "boolean"}
 
@@ -89,7 +89,7 @@ class Forms:
         fields = {}
         for key, asked in self.asked.items():
             item = text(1) | ({OPENINGS: [asked.starts]} if asked.starts and self.english else {})
-            fields[key] = listed(item, 2 if self.small else LIST_LENGTH) if asked.many else item
+            fields[key] = (listed(item, 1, 1) if self.small else listed(item, LIST_LENGTH)) if asked.many else item
         return fields
 
     def speech(self, words: int, *, opening: str = "", sided: bool = False, floor: bool = False) -> Schema:
@@ -112,10 +112,10 @@ class Forms:
 
     def ballot(self, method: str, labels: Sequence[str]) -> Schema:
         choice = {"choice": one_of(labels)}
-        if method == "ranked":
+        if method == "ranked" and len(labels) <= MOST_RANKINGS_LISTED:  # So that no schema allows a label twice.
+            choice = {"ranking": one_of(map(RANKED_ABOVE.join, permutations(labels)))}
+        elif method == "ranked":
             choice = {"ranking": listed(one_of(labels), len(labels), len(labels))}
-            if len(labels) <= MOST_RANKED_BY_GRAMMAR:
-                choice["ranking"][CHOICES] = list(map(list, permutations(labels)))
         elif method == "scored":
             choice = {"scores": record(**dict.fromkeys(labels, whole_number(1, 10)))} | choice
         return record(reason=text(2), **choice, **self._fields())

@@ -24,7 +24,7 @@ from ._progress import progress_for
 _GRAVEST_FIRST = (Exit.FAIL_ON_MET, Exit.NO_VERDICT, Exit.WAITING, Exit.DECIDED)
 
 
-class Session:
+class Hearing:
     """One team, its progress display, and the person at the terminal."""
 
     def __init__(self, scenario: Scenario, store: Store, **keywords: Any) -> None:
@@ -91,33 +91,33 @@ def start(
 ) -> Exit:
     store = Store()
     scenario.files += [precedent(store._transcript(debate)) for debate in precedents]
-    session = Session(
+    hearing = Hearing(
         scenario, store, revises=revise and store.state(revise), follows=follow_up and store.state(follow_up)
     )
-    session.team._panel.header("")
+    hearing.team._panel.header("")
     output.prepare([scenario.proposal, *scenario.files])
-    session.progress.announce(session.team._panel)
+    hearing.progress.announce(hearing.team._panel)
     with asyncio.Runner() as runner:
         if times == 1:
-            return session.conclude(session.play(runner), output)
-        return _repeat(session, runner, output, times)
+            return hearing.conclude(hearing.play(runner), output)
+        return _repeat(hearing, runner, output, times)
 
 
-def _repeat(session: Session, runner: asyncio.Runner, output: Output, times: int) -> Exit:
+def _repeat(hearing: Hearing, runner: asyncio.Runner, output: Output, times: int) -> Exit:
     reports: list[Report] = []
-    while len(reports) < times and not (session.interrupted or session.store_failed):
-        runner.run(session.team.reset())
-        session.progress.started = False
-        if report := session.play(runner):
+    while len(reports) < times and not (hearing.interrupted or hearing.store_failed):
+        runner.run(hearing.team.reset())
+        hearing.progress.started = False
+        if report := hearing.play(runner):
             reports.append(report)
-            session.advise(report)
+            hearing.advise(report)
     if reports:
         stability = stability_of(reports)
         data = {"stability": stability.model_dump(), "debates": [report.model_dump(mode="json") for report in reports]}
         output.publish(stability_markdown(stability, reports), data)
     for report in reports:
         output.save_files(report.files, report.id)
-    return Exit.CTRL_C if session.interrupted else min(map(output.status, reports), key=_GRAVEST_FIRST.index)
+    return Exit.CTRL_C if hearing.interrupted else min(map(output.status, reports), key=_GRAVEST_FIRST.index)
 
 
 def resume(debate_id: str, answer: _asking.Answer | None, output: Output, models: Sequence[str], **fields: Any) -> Exit:
@@ -128,10 +128,10 @@ def resume(debate_id: str, answer: _asking.Answer | None, output: Output, models
     if transcript.finished and answer is None:
         tell(f"Debate {transcript.header.id} is already decided.")
         return output.deliver(store._report(transcript), transcript)
-    session = Session(resumed(transcript.runs[-1].scenario, models, **fields), store)
+    hearing = Hearing(resumed(transcript.runs[-1].scenario, models, **fields), store)
     with asyncio.Runner() as runner:
-        runner.run(session.team.load_state(state))
+        runner.run(hearing.team.load_state(state))
         if answer:
-            runner.run(session.team.answer(**answer))
-        session.progress.announce(session.team._panel)
-        return session.conclude(session.play(runner), output)
+            runner.run(hearing.team.answer(**answer))
+        hearing.progress.announce(hearing.team._panel)
+        return hearing.conclude(hearing.play(runner), output)

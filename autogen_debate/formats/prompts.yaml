@@ -40,7 +40,7 @@ vote: |
 rank: |
   Rank the answers, by their reasons alone. Reply in JSON:
   - reason: how the answers compare, in at most {{ words or 80 }} words
-  - ranking: all of {{ ids | join(", ") }}, best first
+  - ranking: all of {{ ids | join(", ") }}, each once, best first
 
 score: |
   Decide which side argued better. Reply in JSON:

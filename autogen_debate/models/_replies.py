@@ -10,7 +10,7 @@ import json_repair
 
 from ..record._text import encodable
 from ._failures import ModelFailure
-from ._schemas import LEAD_IN, MAY_BE_EMPTY, OPTIONAL, Schema
+from ._schemas import LEAD_IN, MAY_BE_EMPTY, OPTIONAL, RANKED_ABOVE, Schema
 
 MAX_DEPTH = 30
 MAX_PROBLEMS_NAMED = 8
@@ -112,6 +112,9 @@ def _conform(value: Any, schema: Schema, path: str, problems: list[str]) -> Any:
         empty = value in (None, {}, []) or (isinstance(value, str) and _plain(value) in ("", "null", "none"))
         return None if empty else _conform(value, schema["anyOf"][0], path, problems)
     if "enum" in schema:
+        if RANKED_ABOVE in str(schema["enum"][0]):
+            ranked = value if isinstance(value, list) else re.split(r"[\s>,]+", _plain(value))
+            value = RANKED_ABOVE.join(map(str, ranked))
         for choice in [value] if value in schema["enum"] else schema["enum"]:
             if _plain(choice) == _plain(value):
                 return choice

@@ -23,6 +23,8 @@ MAY_BE_EMPTY = "x-may-be-empty"
 CHOICES = "x-choices"
 """The only texts that the embedded model may write here, such as the sentences that it can quote."""
 
+RANKED_ABOVE = " > "
+
 
 def record(**properties: Schema) -> Schema:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}

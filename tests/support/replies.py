@@ -60,8 +60,6 @@ def default_reply(request):
         return {"files": [{"path": path, "purpose": "A part."} for path in ("core.py", "cli.py", "pkg/util.py")]}
     if "content" in keys:
         return {"content": f"# Written by the {request.seat}"}
-    if "ranking" in keys:
-        return filled(request.schema) | {"ranking": sorted(request.schema["properties"]["ranking"]["items"]["enum"])}
     if "choice" in keys:
         return filled(request.schema) | {"choice": min(request.schema["properties"]["choice"]["enum"])}
     if "support" in keys:

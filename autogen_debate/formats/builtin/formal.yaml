@@ -66,4 +66,7 @@ phases:
     temperature: 0.3
     report: {en: Summary, zh: 总结}
     instruction: Sum up each side's case, and name no winner.
+    fields:
+      case_for: {ask: the case for the motion, title: {en: For, zh: 正方}, starts: The supporters argue that}
+      case_against: {ask: the case against it, title: {en: Against, zh: 反方}, starts: The opponents argue that}
   - {name: judgement, kind: vote, speakers: judge, stage: closing, between: debaters}

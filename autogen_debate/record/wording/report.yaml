@@ -81,7 +81,6 @@ owner: {en: Owner, zh: 负责人}
 due: {en: Due, zh: 期限}
 acceptance_test: {en: Acceptance test, zh: 验收标准}
 first_to_final: {en: From first to final proposal, zh: 方案的变化}
-unchanged: {en: The text was not changed., zh: 文本未作改动。}
 lines_unchanged: {en: "{count} unchanged lines", zh: "{count} 行未改动"}
 by_round: {en: By round, zh: 各轮情况}
 open_objections: {en: Open objections, zh: 未解决的异议}
