@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from autogen_debate import ScenarioError
 from autogen_debate.models import EmbeddedChatCompletionClient
+from autogen_debate.models._failures import ModelFailure
 
 from .support.command import debate
 from .support.replies import PROPOSAL, QUESTION
@@ -42,3 +43,9 @@ async def test_the_client_serves_any_agent_and_outlives_a_cancel():
 async def test_a_folder_that_is_no_model_is_named(tmp_path):
     with pytest.raises(ScenarioError, match="not a model folder"):
         await EmbeddedChatCompletionClient(str(tmp_path)).load()
+
+
+async def test_a_prompt_beyond_the_context_is_an_overflow():
+    with pytest.raises(ModelFailure) as raised:
+        await EmbeddedChatCompletionClient(TINY).create([UserMessage(content="订单" * 6000, source="user")])
+    assert raised.value.cause == "overflow"

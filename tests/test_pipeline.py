@@ -100,3 +100,10 @@ def test_files_go_under_out_and_replace_nothing(tmp_path):
         debate_id = debate("resume", "last", "--out", folder, "--json", cwd=work).json["id"]
         assert written(work / folder / debate_id) == FILES
     assert ((work / "out/core.py").read_text(), written(elsewhere)) == ("mine", set())
+
+
+async def test_code_that_does_not_parse_is_sent_back_and_then_flagged(review, server):
+    server.script = builds("print('one\ntwo')")
+    report = await review(format="pipeline")
+    assert [event.action for event in report.guards] == ["sent_back", "flagged"]
+    assert "core.py, line 1: unterminated string" in report.warnings[0]

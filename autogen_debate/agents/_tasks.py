@@ -136,7 +136,7 @@ class Place:
                 paths = unwritten(self.scenario, self.transcript, phase, self.seat, self.step.round) or [""]
                 return Task("write", forms.work(paths[0]), {"path": paths[0]}, partial=len(paths) > 1)
             case "propose":
-                return Task("propose", forms.speech(self.words or SMALL_MODEL_WORDS))
+                return Task("propose", forms.speech(self.words or SMALL_MODEL_WORDS, opening="We will"))
         return self._filling(keys) if self._has_fields else self._speech()
 
     def _speech(self) -> Task:

@@ -1,8 +1,10 @@
 """The guards on a single turn."""
 
+import ast
 import asyncio
 import copy
 import unicodedata
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -13,7 +15,7 @@ from ..agents._views import Duty
 from ..evidence._similarity import NEAR_COPY, Similarity, lexical_similarity
 from ..formats._parts import Guards
 from ..record._events import Event, Guard
-from ..record._moves import LEAST_NOVELTY, Answer, Ballot, Challenge, Judgement, Move, Speech
+from ..record._moves import LEAST_NOVELTY, Answer, Ballot, Challenge, Judgement, Move, Speech, Work
 from ..record._text import every_word
 from . import _embeddings, _manners
 
@@ -103,12 +105,24 @@ def _folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def _syntax_error(source: str) -> str | None:
+    """Parsing runs nothing."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return f"line {error.lineno}: {error.msg}" if isinstance(error, SyntaxError) else type(error).__name__
+    return None
+
+
 def _faults_of_form(move: Move, duty: Duty) -> Iterator[Fault]:
     match move:
         case Challenge() if len(move.objections) < (least := duty.task.values["least"]):
             yield Fault("too_few", f"it needs at least {least} objections", str(least))
         case Ballot() if move.scores and move.scores[move.ranking[0]] < max(move.scores.values()):
             yield Fault("ballot", "your choice has the lower score")
+        case Work() if move.path.endswith(".py") and (problem := _syntax_error(move.content)):
+            yield Fault("syntax", f"it is not valid Python ({problem})", f"{move.path}, {problem}")
         case Answer() if not duty.place.small:
             draft = copy.deepcopy(duty.place.transcript.ledger.draft)
             for key, reply in move.answers.items():

@@ -8,7 +8,8 @@ from ._schemas import CHOICES, ITEMS, LEAD_IN, OPENINGS, PATTERN, SENTENCES, SHA
 LONGEST_SENTENCE = 320
 
 # A full stop ends the sentence, unless it stands in a number or in `code`.
-_SENTENCE = rf"([^\x00-\x1f.。]|[0-9]\.[0-9]|`[a-zA-Z_.]{{1,30}}){{8,{LONGEST_SENTENCE}}}[.。]"
+# A model that wants a line break would loop on DEL, the nearest thing to one.
+_SENTENCE = rf"([^\x00-\x1f\x7f.。]|[0-9]\.[0-9]|`[a-zA-Z_.]{{1,30}}){{8,{LONGEST_SENTENCE}}}[.。]"
 _COMPACT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 
 

@@ -61,6 +61,7 @@ guard_impersonation: {en: "the turn speaks as {detail}.", zh: "发言冒用了{d
 guard_novelty: {en: "{detail} of the turn repeats earlier points.", zh: "发言中有 {detail} 重复了已有观点。"}
 guard_content: {en: "the turn breaks the content rule ({detail}).", zh: "发言违反了内容规则（{detail}）。"}
 guard_dropped: {en: the new turn leaves out objections of the one before., zh: 重新发言时遗漏了此前提出的异议。}
+guard_syntax: {en: "the file is not valid Python ({detail}).", zh: "文件不是有效的 Python 代码（{detail}）。"}
 guard_ballot: {en: the ballot's winner has the lower score. The winner counts., zh: 选票上的胜方得分更低，以所选胜方为准。}
 guard_too_few: {en: "the turn has fewer than the {detail} objections required.", zh: "异议少于规定的 {detail} 项。"}
 guard_edit: {en: "the edit for {detail} changes nothing.", zh: "针对 {detail} 的修改没有改动任何内容。"}
