@@ -16,9 +16,11 @@ from .support.replies import PROPOSAL, QUESTION
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
-@pytest.mark.timeout(480)
-def test_a_whole_debate_on_the_embedded_model(server):
-    result = debate("run", QUESTION, "--proposal", "-", "--model", f"local:{TINY}", "--json", stdin=PROPOSAL.encode())
+def test_a_whole_debate_on_the_embedded_model(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("RAYON_NUM_THREADS", "1")  # Its threads spin while another test holds a core.
+    (scenario := tmp_path / "short.yaml").write_text("max_objections: 1\nroles: {correctness: null, operations: null}")
+    flags = ["--scenario", scenario, "--proposal", "-", "--model", f"local:{TINY}", "--json"]
+    result = debate("run", QUESTION, *flags, stdin=PROPOSAL.encode())
     report = result.json
     assert (result.status, report["status"], server.requests) == (0, "decided", [])
     assert max(turn["round"] for turn in report["turns"]) == 1

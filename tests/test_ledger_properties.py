@@ -82,7 +82,7 @@ def test_the_report_asks_for_each_standing_objection_and_applies_only_the_edits(
 def test_fail_on_passes_only_a_fully_heard_debate_with_nothing_that_grave(rng, steps):
     (oracle, report), threshold = ended(rng, steps), rng.choice(list(RANK))
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-        status = Output(json=True, fail_on=threshold).deliver(report)
+        status = Output(json=True, fail_on=threshold).status(report)
     met = oracle.decision == "reject" or any(RANK[o.severity] >= RANK[threshold] for o in oracle.standing().values())
     assert status == (1 if not oracle.verdict() else 4 if met else 1 if oracle.unheard() else 0)
 

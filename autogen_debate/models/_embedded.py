@@ -175,7 +175,7 @@ class EmbeddedChatCompletionClient(BaseClient, Component[EmbeddedConfig]):
                     text += piece
                     yield piece
         except ValueError as error:
-            if "too long" in str(error).lower() or "max_seq_len" in str(error) or "exceeds" in str(error):
+            if "sequence length is greater" in str(error):
                 raise ModelFailure("overflow", str(error).splitlines()[0]) from error
             raise
         finally:
