@@ -175,7 +175,10 @@ async def test_similarity_can_be_a_models_judgement_or_a_function(review, server
 
 async def test_similarity_can_be_embeddings(review, server):
     pytest.importorskip("sentence_transformers", reason="needs the embeddings extra, which brings PyTorch")
-    words = {"pro": "缩短工作周可以降低员工流失的成本。", "con": "Customers expect an answer on Fridays too."}
+    words = {
+        "pro": "A shorter week lowers what staff turnover costs.",
+        "con": "Customers expect an answer on Fridays too.",
+    }
     server.script = debaters_say(lambda request: words[request.seat])
     report = await review(format="formal", rounds=1, guards={"similarity": "embeddings"})
     assert {event.speaker for event in report.guards} == {"pro"}
