@@ -55,6 +55,10 @@ async def verify(
     return await Verifier(report, revised, one_seat(**settings), model_client, tests, code_executor).run()
 
 
+def _telling_terms(words: str) -> set[str]:
+    return {term for term in terms(words) if len(term) > 4 or not term.isascii()}
+
+
 @dataclass
 class Verifier:
     report: Report
@@ -126,7 +130,10 @@ class Verifier:
         quote = text()
         if self.consultant.model.small:  # It cannot copy a sentence, but it can pick one.
             fresh = [line for item in shown for line in sentences(item.text) if not locate(line, self._reviewed)]
-            quote = text(choices=["", *fresh[:MOST_QUOTABLE]])
+            # Offered any new sentence, it cites it for any check.
+            wanted = _telling_terms(f"{objection.problem} {objection.fix} {objection.quote}")
+            related = [line for line in fresh if len(_telling_terms(line) & wanted) >= LEAST_QUOTE_TERMS]
+            quote = text(choices=["", *related[:MOST_QUOTABLE]])
         schema = record(quote=optional(quote), reason=text(1), met={"type": "boolean"})
         answer = await self.consultant.ask("verify", parts, schema)
         check.quote, check.reason, check.status = answer.get("quote", ""), answer["reason"], "unmet"
