@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from ..models._tokens import estimate_tokens
 from ..record._events import Brief, Document
 from ..record._ledger import Objection
 from ..record._text import one_line
@@ -17,6 +18,11 @@ _MARKUP = re.compile(r"<(?=\s*/?\s*material|[|｜][^\s<>]{1,40}[|｜]>)", re.IGN
 def material(name: str, text: str) -> str:
     title = re.sub(r'["<>]', "'", one_line(name))
     return f'<material name="{title}">\n{_MARKUP.sub("&lt;", text.strip())}\n</material>'
+
+
+def quoted_tokens(document: Document) -> int:
+    """With the tags around it."""
+    return estimate_tokens(document.name + document.text) + 12
 
 
 def brief_text(brief: Brief) -> str:

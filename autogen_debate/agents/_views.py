@@ -11,13 +11,12 @@ from ..formats._scenario import Scenario
 from ..models._dialect import Request, schema_in_words
 from ..models._failures import ModelFailure
 from ..models._tokens import estimate_tokens
-from ..record._events import Document
 from ..record._ledger import Objection
 from ..record._text import one_line
 from ..record._wording import base_language
 from ._forms import Forms
 from ._history import essentials, history
-from ._material import brief_text, documents_text, material, plain_thread, thread
+from ._material import brief_text, documents_text, material, plain_thread, quoted_tokens, thread
 from ._portion import Portion, leading, portion
 from ._tasks import Place, Task
 
@@ -116,13 +115,12 @@ class View:
         usable = self.context_tokens * 3 // 5 - estimate_tokens(brief_text(brief))
         room = max(usable * 3 // 4 - estimate_tokens(brief.proposal.text if brief.proposal else ""), usable // 4)
 
-        def size(document: Document) -> int:
-            return estimate_tokens(document.name + document.text) + 12
-
         documents = [*recalled, *self.background.documents]
-        if sum(map(size, documents)) > room:
+        if sum(map(quoted_tokens, documents)) > room:
             query += f" {brief.proposal.text[:1000]}" if brief.proposal else ""
-            documents = leading([*recalled, *self.background.search(f"{role.focus} {role.goal}", query)], size, room)
+            documents = leading(
+                [*recalled, *self.background.search(f"{role.focus} {role.goal}", query)], quoted_tokens, room
+            )
             self.cuts.append("retrieved")
         return "\n\n".join(filter(None, [brief_text(brief), documents_text(documents)]))
 

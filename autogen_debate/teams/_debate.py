@@ -10,8 +10,7 @@ from ..formats._parts import CLERK
 from ..guards import _embeddings
 from ..guards._inspector import TurnInspector
 from ..guards._referee import Referee
-from ..models._budget import Budget
-from ..models._seat_client import Line, Policy
+from ..models._seat_client import Line
 from ..record._events import (
     Absence,
     Closing,
@@ -19,7 +18,6 @@ from ..record._events import (
     Gate,
     Note,
     RunEnded,
-    RunStarted,
     Status,
     StepEnded,
     StepStarted,
@@ -51,8 +49,7 @@ class Debate:
         self._panel, self._selector, self._options = panel, selector, options
         self._scenario = scenario = panel.scenario
         self._speakers = panel.speakers(transcript)
-        self._policy = Policy(scenario.timeout, scenario.retries, scenario.backoff, scenario.concurrency)
-        self._budget = Budget(scenario.budget_tokens, scenario.budget_usd, scenario.budget_seconds)
+        self._policy, self._budget = panel.limits()
         self._notes = {event.text for event in transcript.events if isinstance(event, Note)}
         self._planner = BudgetPlanner(self._budget, scenario, transcript, self._speakers)
         self._clerk = clerk = Clerk(self._speakers[CLERK], lambda: self._line(len(transcript.steps), CLERK))
@@ -84,7 +81,7 @@ class Debate:
             await model.prepare()
         if models and guards.similarity == "embeddings" and not self._options.similarity:
             await asyncio.to_thread(_embeddings.load, guards.embedding_model)
-        self.record(RunStarted(scenario=self._scenario.settings(), models=self._panel.seating()))
+        self.record(self._panel.run_started())
         self._budget.start(transcript.calls, transcript.seconds)
         for cause in self._panel.skipped:
             self.warn("file_skipped", cause=cause)

@@ -21,11 +21,13 @@ from ..evidence._retrieval import Background
 from ..formats._parts import CLERK, Role, translated
 from ..formats._prompts import render
 from ..formats._scenario import Scenario
+from ..models._budget import Budget
 from ..models._dialect import Dialect
 from ..models._model import Model, address_of, adopt, connect, priced
 from ..models._named import default_spec
 from ..models._providers import EMBEDDED, ModelSpec
-from ..record._events import Brief, Document, Header
+from ..models._seat_client import Policy
+from ..record._events import Brief, Document, Header, RunStarted
 from ..record._text import encodable
 from ..record._transcript import Transcript
 from ..record._wording import detect_language, say
@@ -174,6 +176,15 @@ class Panel:
     def seating(self) -> dict[str, str]:
         seats = [*self.scenario.roles, *[CLERK] * bool(self.scenario.clerk)]
         return {seat: ", then ".join(model.description for model in self.models[seat]) or "a person" for seat in seats}
+
+    def run_started(self) -> RunStarted:
+        return RunStarted(scenario=self.scenario.settings(), models=self.seating())
+
+    def limits(self) -> tuple[Policy, Budget]:
+        """A budget counts what is spent, so each run gets its own."""
+        scenario = self.scenario
+        policy = Policy(scenario.timeout, scenario.retries, scenario.backoff, scenario.concurrency)
+        return policy, Budget(scenario.budget_tokens, scenario.budget_usd, scenario.budget_seconds)
 
     def header(self, question: str, proposal: Document | None = None) -> Header:
         scenario = self.scenario

@@ -5,10 +5,9 @@ from typing import Any
 from ..agents._views import LANGUAGES, prompt, template_values
 from ..formats import _loading
 from ..formats._scenario import Scenario
-from ..models._budget import Budget
 from ..models._dialect import Request
 from ..models._schemas import Schema
-from ..models._seat_client import Line, Policy
+from ..models._seat_client import Line
 from ..record._events import Call
 from ..record._transcript import Transcript
 from ..teams._setup import Cast, Clients, Panel
@@ -35,8 +34,7 @@ class Consultant:
         self.warnings: list[str] = []
         self._transcript = Transcript(self.panel.header(question).model_copy(update={"language": language}))
         self._speaker = self.panel.speakers(self._transcript)[SEAT]
-        self._policy = Policy(scenario.timeout, scenario.retries, scenario.backoff, scenario.concurrency)
-        self._budget = Budget(scenario.budget_tokens, scenario.budget_usd, scenario.budget_seconds)
+        self._policy, self._budget = self.panel.limits()
 
     async def prepare(self) -> None:
         for model in self.panel.used_models:

@@ -9,7 +9,7 @@ from typing import Any
 from autogen_core.code_executor import CodeExecutor
 
 from .._errors import InputError
-from ..agents._material import material
+from ..agents._material import material, quoted_tokens
 from ..agents._portion import leading
 from ..evidence._diffs import diff_lines
 from ..evidence._passages import sentences, terms
@@ -168,15 +168,12 @@ class Verifier:
         return [Document(name=item.name, text=kept(item.text)) for item in self._documents]
 
     def _shown(self, query: str) -> list[Document]:
-        def size(document: Document) -> int:
-            return estimate_tokens(document.name + document.text) + 12
-
         model = self.consultant.model
         room = model.context_tokens * 4 // 5 - self.consultant.reply_tokens - estimate_tokens(query)
-        if sum(map(size, self._documents)) <= room:
+        if sum(map(quoted_tokens, self._documents)) <= room:
             return self._documents
         self.consultant.warn("retrieved", model=model.label, name=model.name)
-        return leading(self._background.search(query), size, room)
+        return leading(self._background.search(query), quoted_tokens, room)
 
     def _files(self) -> dict[str, str]:
         """The revised files under their own relative names, for the tests to import."""

@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 
 from .._errors import DebateError, InputError
 from ..formats._scenario import Scenario
-from ..record._events import Absence, Call, Event, RunStarted, Turn
+from ..record._events import Absence, Call, Event, Turn
 from ..record._report import Report, build_report
 from ..record._text import readable
 from ..record._transcript import Transcript
@@ -76,7 +76,7 @@ class Desk:
         panel.skipped += skipped
         transcript = Transcript(panel.header(""))
         # Stored before the model is loaded, so that the debate exists from the moment that its id is given out.
-        transcript.append(RunStarted(scenario=panel.scenario.settings(), models=panel.seating()))
+        transcript.append(panel.run_started())
         if debate := self._delivered(key, digest):  # A second delivery arrived while the files were read.
             return debate, False
         _notes.accept(self.store, transcript, key, digest)
@@ -99,7 +99,7 @@ class Desk:
             if answer:
                 await job.team.answer(**answer.model_dump(exclude={"gate"}))
             panel = job.team._panel
-            transcript.append(RunStarted(scenario=panel.scenario.settings(), models=panel.seating()))
+            transcript.append(panel.run_started())
             _notes.accept(self.store, transcript, None, "")
             self._launch(job, key)
 
