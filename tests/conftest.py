@@ -1,4 +1,5 @@
 import os
+from functools import partial
 
 import pytest
 from autogen_ext.models.openai import OpenAIChatCompletionClient
@@ -6,6 +7,7 @@ from autogen_ext.models.openai import OpenAIChatCompletionClient
 from autogen_debate import DebateTeam
 from autogen_debate.models._providers import providers
 
+from .support.command import in_process
 from .support.replies import QUESTION
 from .support.server import Server
 from .support.site import Site
@@ -20,7 +22,7 @@ def server(monkeypatch, tmp_path):
     """Each test has its own data folder and its own server, which is the default model and every provider's address."""
     server = Server()
     for name in list(os.environ):
-        if name.startswith(("DEBATE_", "OPENAI_", "AZURE_")) or name.endswith("_API_KEY"):
+        if name.startswith(("DEBATE_", "OPENAI_", "AZURE_", "TEMPORAL_")) or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
     for provider in providers():
         monkeypatch.setenv(f"DEBATE_{provider.upper()}_BASE_URL", server.url)
@@ -58,3 +60,8 @@ def site(server):
     site = Site("--offer", "openai:strong")
     yield site
     site.stop()
+
+
+@pytest.fixture
+def command(capsys):
+    return partial(in_process, capsys)

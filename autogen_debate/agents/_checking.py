@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ..evidence._passages import sentences
+from ..evidence._passages import sentences, statements
 from ..evidence._quotes import locate
 from ..evidence._retrieval import Background
 from ..models._failures import ModelFailure
@@ -38,7 +38,7 @@ def to_move(reply: dict[str, Any], duty: Duty, background: Background) -> Move:
     """Raises ModelFailure if the reply cannot be one."""
     fields = {key: reply[key] for key in duty.place.phase.fields if key in reply}
     try:
-        return _move(reply | {"fields": fields}, duty, background)
+        return _move(duty.task.expand(reply) | {"fields": fields}, duty, background)
     except ValidationError as error:
         problems = (f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors())
         raise ModelFailure("unreadable", "; ".join(problems)) from None
@@ -47,7 +47,7 @@ def to_move(reply: dict[str, Any], duty: Duty, background: Background) -> Move:
 def _move(reply: dict[str, Any], duty: Duty, background: Background) -> Move:
     match duty.place.step.kind:
         case "challenge":
-            return _challenge(Challenge(**reply, span=duty.portion.span), duty, background)
+            return _challenge(Challenge.model_validate({"span": duty.portion.span} | reply), duty, background)
         case "answer":
             answer, objections = Answer(**reply), duty.place.transcript.ledger.objections
             for key, entry in answer.answers.items():
@@ -93,7 +93,7 @@ def _challenge(challenge: Challenge, duty: Duty, background: Background) -> Chal
     sources += [Document(name=transcript.name(turn.speaker), text=turn.text) for turn in rulings]
     for raised in challenge.objections:
         if duty.place.small:
-            raised.quote = _whole(raised.quote, sentences(duty.portion.text))
+            raised.quote = _whole(raised.quote, sentences(duty.portion.text) + statements(duty.portion.text))
         raised.location = locate(raised.quote, sources)
     still_open = any(item.status == "open" for item in challenge.follow_ups.values())
     challenge.satisfied = challenge.satisfied and not challenge.objections and not still_open

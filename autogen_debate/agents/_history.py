@@ -4,11 +4,14 @@ from collections.abc import Callable
 
 from ..models._tokens import estimate_tokens
 from ..record._events import Turn
+from ..record._ledger import Objection
 from ..record._polls import positions
 from ..record._text import one_line
 from ._material import gist, material
 from ._portion import Portion, leading
 from ._tasks import Place
+
+RESOLVED_SHOWN = 9
 
 
 def essentials(place: Place) -> str:
@@ -34,7 +37,7 @@ def essentials(place: Place) -> str:
 def history(place: Place, part: Portion, *, with_objections: bool, on_cut: Callable[[], None]) -> str:
     """Earlier talk and the other objections, as much of the latest as fits."""
     transcript, turns = place.transcript, _talk(place)
-    others = [gist(item) for item in place.visible_objections if with_objections and item not in part.items]
+    others = list(map(gist, _other_objections(place, part))) if with_objections else []
     kept_others = leading(reversed(others), estimate_tokens, part.room_left)[::-1]
     room = part.room_left - sum(map(estimate_tokens, kept_others))
     kept = leading(reversed(turns), lambda turn: estimate_tokens(_quoted(place, turn)), room)[::-1]
@@ -48,6 +51,15 @@ def history(place: Place, part: Portion, *, with_objections: bool, on_cut: Calla
     if place.step.kind == "rule" and transcript.absent:
         parts.append(f"Not heard: {one_line(', '.join(map(transcript.name, transcript.absent)))}.")
     return "\n\n".join(parts)
+
+
+def _other_objections(place: Place, part: Portion) -> list[Objection]:
+    """In a long argument, the oldest resolved ones drop out, or each turn would cost more than the last."""
+    due = {item.id for item in part.items}
+    others = [item for item in place.visible_objections if item.id not in due]
+    resolved = [item.id for item in others if item.status == "resolved" and place.step.kind == "challenge"]
+    forgotten = set(resolved[:-RESOLVED_SHOWN])
+    return [item for item in others if item.id not in forgotten]
 
 
 def _talk(place: Place) -> list[Turn]:

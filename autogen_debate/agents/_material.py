@@ -20,6 +20,11 @@ def material(name: str, text: str) -> str:
     return f'<material name="{title}">\n{_MARKUP.sub("&lt;", text.strip())}\n</material>'
 
 
+def cited(name: str, text: str) -> str:
+    """For a small model, which tags distract. It is one line, so the text cannot add another."""
+    return _MARKUP.sub("&lt;", one_line(f'{name}: "{text}"'))
+
+
 def quoted_tokens(document: Document) -> int:
     """With the tags around it."""
     return estimate_tokens(document.name + document.text) + 12
@@ -51,37 +56,41 @@ def _excerpt(text: str) -> str:
     return f'"{text[:LONGEST_EDIT]}"' + (f" and {rest} more characters" if rest > 0 else "")
 
 
-def thread(objection: Objection, transcript: Transcript) -> str:
-    """An objection and all that has been said about it. Each entry is one line, so no text can add another."""
+def thread(objection: Objection, transcript: Transcript, *, for_its_author: bool = False) -> str:
+    """An objection and what has been argued about it. Each entry is one line, so no text can add another."""
     where = objection.location
     found = f"{where.source}, line {where.line}" if where else "quote not found"
     lines = [f"{objection.id} [{objection.severity}] {objection.problem}"]
     if objection.quote:
         lines.append(f'Quote: "{objection.quote}" ({found})')
-    details = {"Scenario": objection.scenario, "Impact": objection.impact, "Fix": objection.fix}
+    # Its author only has to see whether the scenario can still happen.
+    details = {"Scenario": objection.scenario} | (
+        {} if for_its_author else {"Impact": objection.impact, "Fix": objection.fix}
+    )
     lines += [f"{title}: {text}" for title, text in details.items() if text]
     for repeat in transcript.ledger.repeats_of(objection):
         lines.append(f"Raised again as {repeat.id}: {repeat.problem} Fix: {repeat.fix}")
     for answer in objection.answers:
         if answer.after_ruling:
             lines.append(f"Earlier ruling (upheld): {answer.after_ruling.reason}")
-        lines.append(f"Answer ({answer.stance}): {answer.reason}")
+        # Where both sides agree on an edit, the edit says it all.
+        agreed = answer.applied and answer.follow_up is not None and answer.follow_up.status == "resolved"
+        lines.append(f"Answer ({answer.stance})" + ("" if agreed else f": {answer.reason}"))
         if answer.applied and answer.edit:
             replaced = "the quote" if answer.edit.find == objection.quote else _excerpt(answer.edit.find)
             lines.append(f"Edit: {replaced} became {_excerpt(answer.edit.replace)}")
         elif answer.stance == "fixed":
             lines.append("No edit was applied: the text is unchanged.")
         if answer.follow_up:
-            lines.append(f"Follow-up ({answer.follow_up.status}): {answer.follow_up.reason}")
+            lines.append(f"Follow-up ({answer.follow_up.status})" + ("" if agreed else f": {answer.follow_up.reason}"))
     if ruling := objection.ruling:
         lines.append(f"Ruling ({ruling.ruling}): {ruling.reason} Change required: {ruling.change or objection.fix}")
     return "\n  ".join(map(one_line, lines))
 
 
 def plain_thread(objection: Objection, transcript: Transcript, *, with_fix: bool) -> str:
-    """The same in few and whole sentences, which a small model reads far better than labels."""
+    """For a small model: whole sentences, and no answer, since as a judge it sides with whoever spoke last."""
     lines = [f'The proposal says: "{objection.quote}"'] if objection.quote and objection.location else []
     lines += [f"A reviewer objects: {item.problem}" for item in (objection, *transcript.ledger.repeats_of(objection))]
     lines += [f"The reviewer suggests: {objection.fix}"] * with_fix
-    lines += [f"The proposer answers: {item.reason}" for item in objection.answers[-1:] if item.stance == "disputed"]
-    return "\n".join(map(one_line, lines))
+    return _MARKUP.sub("&lt;", "\n".join(map(one_line, lines)))

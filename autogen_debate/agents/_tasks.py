@@ -1,6 +1,7 @@
 """What one call asks of a seat: its schema, its prompt, and the values that the prompt needs."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -33,6 +34,8 @@ class Task:
     """Lines for the prompt, on the keys that the phase adds."""
     partial: bool = False
     """Another call will follow in this phase."""
+    expand: Callable[[dict[str, Any]], dict[str, Any]] = dict
+    """From a reply that fits `schema` to the usual form of its kind."""
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """What a seat is shown: the stable part first, so that prefix caches hit, and the changing part last."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..evidence._retrieval import Background
@@ -14,6 +14,7 @@ from ..models._tokens import estimate_tokens
 from ..record._ledger import Objection
 from ..record._text import one_line
 from ..record._wording import base_language
+from ._errands import Errand, errand_for
 from ._forms import Forms
 from ._history import essentials, history
 from ._material import brief_text, documents_text, material, plain_thread, quoted_tokens, thread
@@ -87,6 +88,8 @@ class View:
                 "with a larger one, or move long background text into a file",
             )
         part = self._portion(room)
+        if errand := errand_for(place, part):
+            return self._duty_for(errand, stable, part)
         task = place.task(part)
         shared = "\n\n".join(filter(None, [stable, self._proposal(part)]))
         wanted = kind not in ("answer", "rule") or task.values.get("last") is True
@@ -102,6 +105,17 @@ class View:
         temperature = self._setting("temperature", TEMPERATURES.get(kind, DEFAULT_TEMPERATURE))
         request = Request(task.schema, temperature, self._setting("top_p", None), self._reply_tokens, len(shared))
         return Duty(place, task, briefing, f"{briefing}\n\n{self._instruction(task)}", request, part, self.cuts)
+
+    def _duty_for(self, errand: Errand, stable: str, part: Portion) -> Duty:
+        """All that does not change comes first, the instruction too, so that the model reads it only once."""
+        question = f"Question: {self.place.transcript.header.brief.question}"  # It would take this for the passage.
+        preface = "\n\n".join(filter(None, [stable.removeprefix(question).strip(), self._instruction(errand.task)]))
+        asked, replies = [*(text for text, _ in errand.examples), errand.shown], (reply for _, reply in errand.examples)
+        asked[0] = f"{preface}\n\n{asked[0]}"
+        temperature = self._setting("temperature", errand.temperature or TEMPERATURES[self.place.step.kind])
+        request = Request(errand.task.schema, temperature, self._setting("top_p", None), self._reply_tokens)
+        request = replace(request, examples=tuple(zip(asked, replies, strict=False)))
+        return Duty(self.place, errand.task, errand.shown, asked[-1], request, part, self.cuts)
 
     def _setting(self, name: str, default: float | None) -> float | None:
         chosen = (getattr(self.place.phase, name), getattr(self.place.role, name))
@@ -127,7 +141,7 @@ class View:
     def _thread(self, objection: Objection) -> str:
         if self.place.small and self.place.step.kind != "challenge":
             return plain_thread(objection, self.place.transcript, with_fix=self.place.step.kind == "answer")
-        return thread(objection, self.place.transcript)
+        return thread(objection, self.place.transcript, for_its_author=self.place.step.kind == "challenge")
 
     def _portion(self, room: int) -> Portion:
         place = self.place

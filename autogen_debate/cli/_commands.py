@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from .._errors import DebateError
 from . import _flags as flags
-from . import _history_commands
+from . import _history_commands, _many_commands
 from ._exit import Exit
 
 app = typer.Typer(
@@ -29,15 +29,13 @@ def run(
     format: flags.Format = None,
     scenario: flags.ScenarioFile = None,
     trust_scenario: flags.Trust = False,
-    proposal: Annotated[
-        str | None, Option(metavar="FILE|-", help="The text under review. Without it, the proposer drafts one.")
-    ] = None,
-    file: Annotated[list[str] | None, Option(metavar="PATH", help="A file or folder of background.")] = None,
-    background: Annotated[str | None, Option(metavar="TEXT", help="What the panel should know.")] = None,
-    goal: Annotated[str | None, Option(metavar="TEXT", help="What the proposal has to achieve.")] = None,
-    constraint: Annotated[list[str] | None, Option(metavar="TEXT", help="A limit that it must respect.")] = None,
-    focus: Annotated[list[str] | None, Option(metavar="TEXT", help="A dimension to review.")] = None,
-    pin: Annotated[list[str] | None, Option(metavar="TEXT", help="A fact that every turn sees word for word.")] = None,
+    proposal: flags.Proposal = None,
+    file: flags.Files = None,
+    background: flags.Background = None,
+    goal: flags.Goal = None,
+    constraint: flags.Constraints = None,
+    focus: flags.Focus = None,
+    pin: flags.Pinned = None,
     revise: Annotated[str | None, Option(metavar="ID|last", help="Review that debate's final proposal.")] = None,
     follow_up: Annotated[str | None, Option(metavar="ID|last", help="Ask a question that follows from it.")] = None,
     precedent: Annotated[list[str] | None, Option(metavar="ID", help="Show that verdict as background.")] = None,
@@ -45,7 +43,7 @@ def run(
     person: Annotated[list[str] | None, Option(metavar="ROLE", help="A person takes this seat.")] = None,
     gate: flags.Gates = None,
     checklist: flags.Checklist = None,
-    language: Annotated[str | None, Option(metavar="CODE", help="Such as en or zh. Default: the question's.")] = None,
+    language: flags.Language = None,
     model: flags.Models = None,
     base_url: flags.BaseUrl = None,
     context_tokens: flags.ContextTokens = None,
@@ -54,6 +52,7 @@ def run(
     budget_tokens: flags.BudgetTokens = None,
     budget_usd: flags.BudgetUsd = None,
     budget_seconds: flags.BudgetSeconds = None,
+    temporal: flags.Temporal = None,
     fail_on: flags.FailOn = None,
     out: flags.Out = None,
     json: flags.Json = False,
@@ -85,7 +84,7 @@ def run(
         budget_seconds=budget_seconds,
     )
     output = _output.Output(json, out, fail_on and fail_on.value)
-    raise typer.Exit(_running.start(chosen, output, revise, follow_up, precedent or [], repeat))
+    raise typer.Exit(_running.start(chosen, output, revise, follow_up, precedent or [], repeat, temporal))
 
 
 @app.command()
@@ -109,6 +108,8 @@ def resume(
     budget_tokens: flags.BudgetTokens = None,
     budget_usd: flags.BudgetUsd = None,
     budget_seconds: flags.BudgetSeconds = None,
+    temporal: flags.Temporal = None,
+    here: Annotated[bool, Option("--here", help="Run in this process, though it last ran on Temporal.")] = False,
     fail_on: flags.FailOn = None,
     out: flags.Out = None,
     json: flags.Json = False,
@@ -122,6 +123,8 @@ def resume(
         _asking.from_flags(answer, overrule or [], say, by),
         _output.Output(json, out, fail_on and fail_on.value),
         model or [],
+        temporal,
+        here,
         base_url=base_url,
         context_tokens=context_tokens,
         rounds=rounds,
@@ -165,13 +168,14 @@ def serve(
     budget_tokens: flags.BudgetTokens = None,
     budget_usd: flags.BudgetUsd = None,
     budget_seconds: flags.BudgetSeconds = None,
+    temporal: flags.Temporal = None,
 ) -> None:
     """Serve the web page and the HTTP API."""
     from . import _serving
 
     limits = {"base_url": base_url, "context_tokens": context_tokens, "timeout": timeout}
     budget = {"budget_tokens": budget_tokens, "budget_usd": budget_usd, "budget_seconds": budget_seconds}
-    _serving.serve(host, port, allow_host or [], model or [], offer or [], **limits, **budget)
+    _serving.serve(host, port, allow_host or [], model or [], offer or [], temporal, **limits, **budget)
 
 
 @app.command()
@@ -202,6 +206,7 @@ def check(
     raise typer.Exit(_check.check(chosen))
 
 
+app.add_typer(_many_commands.app)
 app.add_typer(_history_commands.app)
 
 

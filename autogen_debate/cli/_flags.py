@@ -19,6 +19,20 @@ Format = Annotated[str | None, Option("--format", metavar="NAME", help="A built-
 ScenarioFile = Annotated[Path | None, Option("--scenario", metavar="FILE", help="A scenario file, in YAML.")]
 Trust = Annotated[bool, Option("--trust-scenario", help="Let the scenario file choose servers and read hidden files.")]
 
+Proposal = Annotated[
+    str | None,
+    Option("--proposal", metavar="FILE|-", help="The text under review. Without it, the proposer drafts one."),
+]
+Files = Annotated[list[str] | None, Option("--file", metavar="PATH", help="A file or folder of background.")]
+Background = Annotated[str | None, Option("--background", metavar="TEXT", help="What the panel should know.")]
+Goal = Annotated[str | None, Option("--goal", metavar="TEXT", help="What the proposal has to achieve.")]
+Constraints = Annotated[list[str] | None, Option("--constraint", metavar="TEXT", help="A limit that it must respect.")]
+Focus = Annotated[list[str] | None, Option("--focus", metavar="TEXT", help="A dimension to review.")]
+Pinned = Annotated[list[str] | None, Option("--pin", metavar="TEXT", help="A fact that every turn sees word for word.")]
+Language = Annotated[
+    str | None, Option("--language", metavar="CODE", help="Such as en or zh. Default: the question's.")
+]
+
 Models = Annotated[
     list[str] | None,
     Option("--model", metavar="[ROLE=]PROVIDER:NAME", help="The model of all seats, or of one role or group."),
@@ -32,6 +46,13 @@ Timeout = Annotated[float | None, Option("--timeout", metavar="SECONDS", help="T
 BudgetTokens = Annotated[int | None, Option("--budget-tokens", metavar="N", help="The most tokens for the debate.")]
 BudgetUsd = Annotated[float | None, Option("--budget-usd", metavar="X", help="The most US dollars for the debate.")]
 BudgetSeconds = Annotated[float | None, Option("--budget-seconds", metavar="N", help="The most time for the debate.")]
+
+Concurrency = Annotated[
+    int | None, Option("--concurrency", metavar="N", help="The most calls in flight to one endpoint. Default: 8.")
+]
+Temporal = Annotated[
+    str | None, Option("--temporal", metavar="ADDRESS", help="Run on the workers of this Temporal server.")
+]
 
 Gates = Annotated[
     list[str] | None,

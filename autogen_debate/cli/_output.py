@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import chain, count
 from pathlib import Path
-from typing import cast
+from typing import TextIO, cast
 
 from .._errors import InputError
 from ..record._files import path_problem
@@ -54,9 +54,9 @@ def print_entries(entries: Sequence[Entry], if_none: str, *, as_json: bool) -> N
             print(printable(f"    ...{entry.excerpt}..."))
 
 
-def print_rows(rows: Mapping[str, str]) -> None:
+def print_rows(rows: Mapping[str, str], stream: TextIO | None = None) -> None:
     for title, value in rows.items():
-        print(printable(f"{title:<{max(map(len, rows))}}  {one_line(value)}"))
+        print(printable(f"{title:<{max(map(len, rows))}}  {one_line(value)}"), file=stream)
 
 
 @dataclass(frozen=True)
@@ -81,23 +81,32 @@ class Output:
 
     def deliver(self, report: Report, transcript: Transcript) -> Exit:
         try:
-            self.publish(to_markdown(report), report.model_dump(mode="json"))
+            self._show(to_markdown(report), report.model_dump(mode="json"))
         finally:
-            if self.folder:
-                _write(self.folder, {"report.html": to_html(transcript, report)})
-            self.save_files(report.files, report.id)
+            self.save(report, transcript)
         return self.status(report)
 
+    def save(self, report: Report, transcript: Transcript) -> None:
+        if self.folder:
+            self._keep(to_markdown(report), report.model_dump(mode="json"))
+            _write(self.folder, {"report.html": to_html(transcript, report)})
+            self.save_files(report.files, report.id)
+
     def publish(self, markdown: str, value: object) -> None:
-        data = as_json(value)
         try:
-            if self.json or not sys.stdout.isatty():
-                print(data if self.json else markdown, end="", flush=True)
-            else:
-                _render(markdown)
+            self._show(markdown, value)
         finally:
-            if self.folder:
-                _write(self.folder, {f"{self.stem}.md": markdown, f"{self.stem}.json": data})
+            self._keep(markdown, value)
+
+    def _show(self, markdown: str, value: object) -> None:
+        if self.json or not sys.stdout.isatty():
+            print(as_json(value) if self.json else markdown, end="", flush=True)
+        else:
+            _render(markdown)
+
+    def _keep(self, markdown: str, value: object) -> None:
+        if self.folder:
+            _write(self.folder, {f"{self.stem}.md": markdown, f"{self.stem}.json": as_json(value)})
 
     def save_files(self, files: Mapping[str, str], subfolder: str) -> None:
         """A model named these, so none may replace a file of the user's or follow a link out of the folder."""

@@ -59,8 +59,9 @@ class Progress:
         transcript = self.transcript
         match event:
             case RunStarted():
+                if not self.started:
+                    self.line(f"Debate {transcript.header.id}", "bold")
                 self.started = True
-                self.line(f"Debate {transcript.header.id}", "bold")
             case StepStarted():
                 self._head(event)
             case Call(error=str(error)) if error != "cancelled" and not error.startswith(SENT_BACK):

@@ -11,34 +11,36 @@ from ..formats._scenario import Scenario
 from ..history._stability import stability_markdown, stability_of
 from ..record._report import Report
 from ..record._transcript import Transcript
+from ..store import _notes
 from ..store._store import AlreadyRunning, Store
 from ..teams._iteration import precedent
 from ..teams._seating import resumed
 from ..teams._team import DebateTeam
+from ..temporal._teams import team_for
 from . import _asking
-from ._exit import Exit
+from ._exit import Exit, gravest
 from ._output import Output, tell
 from ._progress import progress_for
-
-# Of several debates, the status that a CI step most needs to hear about.
-_GRAVEST_FIRST = (Exit.FAIL_ON_MET, Exit.NO_VERDICT, Exit.WAITING, Exit.DECIDED)
 
 
 class Hearing:
     """One team, its progress display, and the person at the terminal."""
 
-    def __init__(self, scenario: Scenario, store: Store, **keywords: Any) -> None:
+    def __init__(self, scenario: Scenario, store: Store, temporal: str | None, **keywords: Any) -> None:
         if not sys.stderr.isatty():
             os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
         self.progress = progress = progress_for(lambda: self.team._transcript)
-        self.team: DebateTeam = DebateTeam(
-            scenario, store=store, on_event=progress.on_event, on_text=progress.on_text, **keywords
+        self.team: DebateTeam = team_for(
+            scenario, temporal, store=store, on_event=progress.on_event, on_text=progress.on_text, **keywords
         )
+        self.temporal = temporal
         self.interrupted = self.store_failed = False
 
     def play(self, runner: asyncio.Runner) -> Report | None:
         """Run until the debate ends or nobody answers its gate. None if Ctrl-C came before it began."""
         try:
+            if advice := runner.run(self.team._advice()):
+                tell(advice)
             while True:
                 with self.progress:
                     runner.run(self.team.run())
@@ -63,6 +65,8 @@ class Hearing:
     def advise(self, report: Report) -> None:
         if report.gate:
             tell(_asking.how_to_answer(report))
+        elif self.temporal and self.team._transcript and self.team._transcript.ended is None:
+            tell(f"The debate goes on, on the workers. Collect it with: debate resume {report.id}")
         elif self.team._transcript and not self.team._transcript.finished:
             reassurance = "The turns that were stored are safe." if self.store_failed else "Nothing is lost."
             tell(f"{reassurance} Carry on with: debate resume {report.id}")
@@ -88,11 +92,12 @@ def start(
     follow_up: str | None = None,
     precedents: Sequence[str] = (),
     times: int = 1,
+    temporal: str | None = None,
 ) -> Exit:
     store = Store()
     scenario.files += [precedent(store._transcript(debate)) for debate in precedents]
     hearing = Hearing(
-        scenario, store, revises=revise and store.state(revise), follows=follow_up and store.state(follow_up)
+        scenario, store, temporal, revises=revise and store.state(revise), follows=follow_up and store.state(follow_up)
     )
     hearing.team._panel.header("")
     output.prepare([scenario.proposal, *scenario.files])
@@ -117,10 +122,18 @@ def _repeat(hearing: Hearing, runner: asyncio.Runner, output: Output, times: int
         output.publish(stability_markdown(stability, reports), data)
     for report in reports:
         output.save_files(report.files, report.id)
-    return Exit.CTRL_C if hearing.interrupted else min(map(output.status, reports), key=_GRAVEST_FIRST.index)
+    return Exit.CTRL_C if hearing.interrupted else gravest(map(output.status, reports))
 
 
-def resume(debate_id: str, answer: _asking.Answer | None, output: Output, models: Sequence[str], **fields: Any) -> Exit:
+def resume(
+    debate_id: str,
+    answer: _asking.Answer | None,
+    output: Output,
+    models: Sequence[str],
+    temporal: str | None,
+    here: bool,
+    **fields: Any,
+) -> Exit:
     store = Store()
     state = store.state(debate_id)
     transcript = Transcript.load(state["transcript"])
@@ -128,7 +141,12 @@ def resume(debate_id: str, answer: _asking.Answer | None, output: Output, models
     if transcript.finished and answer is None:
         tell(f"Debate {transcript.header.id} is already decided.")
         return output.deliver(store._report(transcript), transcript)
-    hearing = Hearing(resumed(transcript.runs[-1].scenario, models, **fields), store)
+    if here and temporal:
+        raise InputError("--here and --temporal name two places. Leave one out.")
+    temporal = None if here else temporal or _notes.place(store, transcript.header.id)
+    hearing = Hearing(resumed(transcript.runs[-1].scenario, models, bool(temporal), **fields), store, temporal)
+    if here:
+        _notes.remove(store, transcript.header.id, _notes.ON_TEMPORAL)
     with asyncio.Runner() as runner:
         runner.run(hearing.team.load_state(state))
         if answer:

@@ -11,7 +11,7 @@ from ..formats import _loading
 from ..formats._scenario import Scenario
 from ..record._events import Document
 from ..record._text import encodable
-from ..teams._seating import seated
+from ..teams._seating import parsed_flag, seated
 from ._output import tell
 
 STDIN = "-"
@@ -58,6 +58,29 @@ def new(
             raise ScenarioError(f"--person: {seat!r} is no role. Use one of: {', '.join(scenario.roles)}.")
         scenario.roles[seat].person = True
     return seated(scenario, models)
+
+
+class RowScenarios:
+    """The flags, applied to whichever format a row names."""
+
+    def __init__(self, format: str | None, path: Path | None, trust: bool, models: Sequence[str], **fields: Any):
+        self.format, self.path, self.trust, self._models, self._fields = format, path, trust, models, fields
+        self._built: dict[str | None, Scenario] = {}
+
+    def of(self, format: str | None) -> Scenario:
+        name = format.strip().lower() if format else self.format
+        if name not in self._built:
+            scenario = new(name, self.path, self.trust, [], [], **self._fields)
+            self._built[name] = seated(scenario, [flag for flag in self._models if _concerns(flag, scenario)])
+        return self._built[name]
+
+
+def _concerns(flag: str, scenario: Scenario) -> bool:
+    """A role of another format is for other rows. One of no format is kept, to be reported."""
+    role = parsed_flag(flag)[0]
+    if not role or scenario.members(role):
+        return True
+    return not any(_loading.from_format(name).members(role) for name in _loading.format_names())
 
 
 def _storable(value: Any) -> Any:

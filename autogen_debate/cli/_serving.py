@@ -1,5 +1,6 @@
 """`debate serve`."""
 
+import asyncio
 import importlib.util
 import os
 import socket
@@ -15,7 +16,13 @@ SHORTEST_TOKEN = 16
 
 
 def serve(
-    host: str, port: int, hosts: Sequence[str], models: Sequence[str], offers: Sequence[str], **limits: Any
+    host: str,
+    port: int,
+    hosts: Sequence[str],
+    models: Sequence[str],
+    offers: Sequence[str],
+    temporal: str | None,
+    **limits: Any,
 ) -> None:
     if not all(map(importlib.util.find_spec, ("fastapi", "uvicorn"))):
         raise ScenarioError(
@@ -23,7 +30,7 @@ def serve(
         )
     import uvicorn
 
-    from ..teams._team import DebateTeam
+    from ..temporal._teams import team_for
     from ..web._app import create_app
     from ..web._requests import NewDebate
     from ..web._settings import Settings
@@ -37,9 +44,11 @@ def serve(
             "and digits, or leave out --host and --allow-host."
         )
     given = {key: value for key, value in limits.items() if value is not None}
-    settings, store = Settings(models, offers, given, token, [host, *hosts], loopback), Store()
+    settings, store = Settings(models, offers, given, token, [host, *hosts], loopback, temporal), Store()
     for model in [None, *settings.choices()]:  # A missing key should show now, and not at the first request.
-        DebateTeam(settings.scenario(NewDebate(model=model), [], []))
+        team = team_for(settings.scenario(NewDebate(model=model), [], []), temporal)
+    if advice := asyncio.run(team._advice()):
+        tell(advice)
     store.entries(1)
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)

@@ -49,8 +49,18 @@ def _end(text: str, start: int, length: int) -> int:
 def sentences(text: str) -> list[str]:
     """The statements of `text` that are worth quoting, each on one line."""
     added = [" ".join(line.text.split()) for line in diff_lines(text).values() if line.mark == "+"]
-    found = added or split_sentences(_HEADING.sub("", text))
+    found = added or statements(text)
     return list(dict.fromkeys(sentence for sentence in found if len(terms(sentence)) >= 4 and len(sentence) <= 400))
+
+
+def statements(text: str) -> list[str]:
+    """Every sentence outside the headings."""
+    return split_sentences(_HEADING.sub("", text))
+
+
+def title(text: str) -> str:
+    found = _HEADING.match(text.lstrip())
+    return found[0].splitlines()[0].strip("# ")[:100] if found else ""
 
 
 def split_sentences(text: str) -> list[str]:

@@ -87,7 +87,7 @@ def _layers(path: Path) -> Layers:
                 f"{child}: extends: the files extend each other in a circle, or more than {MAX_EXTENDS} deep. "
                 "Remove one link."
             )
-        parent = _beside(child.parent, base)
+        parent = beside(child.parent, base)
         try:
             layers.append((parent, _with_paths(read_yaml(parent), parent.parent)))
         except InputError as error:
@@ -114,18 +114,18 @@ def _votes(phases: list[Any]) -> bool:
     return any(isinstance(phase, Mapping) and phase.get("kind") == "vote" for phase in phases)
 
 
-def _beside(folder: Path, name: str) -> Path:
+def beside(folder: Path, name: str) -> Path:
     return folder / expanded(Path(name.replace("\\", "/")))
 
 
 def _with_paths(data: Data, folder: Path) -> Data:
     if isinstance(proposal := data.get("proposal"), str) and (name := proposal.strip()):
-        path = _beside(folder, name)
+        path = beside(folder, name)
         if _FILE_NAME.fullmatch(proposal) or os.path.exists(path):
             data["proposal"] = path
     if listed := data.get("files"):
         names = listed if isinstance(listed, list) else [listed]
-        data["files"] = [_beside(folder, name) if isinstance(name, str) else name for name in names]
+        data["files"] = [beside(folder, name) if isinstance(name, str) else name for name in names]
     return data
 
 
@@ -136,15 +136,18 @@ def _check_documents(scenario: Scenario, key: str, layers: Layers, trust: bool) 
         if not os.path.exists(path):
             as_text = ", or write the text itself as a block, under 'proposal: |'" if key == "proposal" else ""
             raise ScenarioError(f"{_cited(key, layers)}: {path} does not exist. Check the path{as_text}.")
-        # Keys live in .env, .ssh and their like, and a document is sent to the model.
-        route = Path(os.path.realpath(path))
-        own_folders = Path(os.path.realpath(expanded(layers[0][0]))).parents
-        hidden = (step for step in (route, *route.parents) if step.name.startswith(".") and step not in own_folders)
-        if not trust and any(hidden):
+        if not trust and is_hidden(path, layers[0][0]):
+            route = os.path.realpath(path)
             raise ScenarioError(
                 f"{_cited(key, layers)} would send the hidden file {route} to a model. If you want that, pass "
                 "--trust-scenario (in Python, trust=True)."
             )
+
+
+def is_hidden(path: Path, named_in: Path) -> bool:
+    """Keys live in .env, .ssh and their like, and a document is sent to the model."""
+    route, own_folders = Path(os.path.realpath(path)), Path(os.path.realpath(expanded(named_in))).parents
+    return any(step.name.startswith(".") and step not in own_folders for step in (route, *route.parents))
 
 
 def _merged(base: Data, layer: Mapping[str, Any]) -> Data:

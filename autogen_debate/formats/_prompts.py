@@ -73,6 +73,12 @@ def default_prompts() -> dict[str, str]:
     return prompts
 
 
+@cache
+def examples() -> list[dict[str, str]]:
+    worked: list[dict[str, str]] = yaml.safe_load((files(__package__) / "examples.yaml").read_text("utf-8"))
+    return worked
+
+
 @lru_cache(maxsize=256)
 def check_template(source: str) -> str:
     """Tries the template too, so that a fault shows before the debate and not in its second round."""

@@ -81,7 +81,7 @@ challenge: |
   - missing_information: facts that you needed and were not given
   - satisfied: true if you have no objection left
   {% if allowance %}
-  Raise the worst real flaws, {{ "%d at least and " % least if least else "" }}{{ allowance }} at most. {{ role.focus }}
+  Raise the worst real flaws, {{ "%d at least and " % least if least else "" }}{{ allowance }} at most.
   {% else %}
   You have used all your objections, so leave that list empty.
   {% endif %}
@@ -152,6 +152,16 @@ small_challenge: |
   Reply in JSON, with no new objection.
   {% endif %}
 
+small_flaw: |
+  Each message quotes a decision from a plan. Say what is wrong with that decision, and what harm follows.
+
+small_mend: |
+  Answer the reviewer in under 15 words: say what you will do instead, or why you disagree.
+
+# For `debate eval`: one model on its own.
+small_alone: |
+  Find the worst flaws of the proposal. For each, quote the decision, and say what is wrong with it and what harm follows.
+
 small_position: |
   {{ question }} Reply in JSON with one short answer, and your reasons.
 
@@ -160,7 +170,7 @@ small_answer: |
 
 small_rule: |
   {% if ids %}
-  Some objections are made up. Is this one real or made up? Reply in JSON with your reason.
+  Some objections are made up. Is this one real or made up? Reply in JSON with your reason, in under 15 words.
   {% else %}
   Decide. Reply in JSON: key_decisions, assumptions, risks, reason, and decision: {% for value, meaning in decisions.items() %}{{ value }} ({{ meaning }}){{ ", " if not loop.last }}{% endfor %}
   {% endif %}

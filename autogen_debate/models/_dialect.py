@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ._providers import JsonMode, Provider
-from ._schemas import Schema, for_server
+from ._schemas import Schema, for_server, with_references
 
 _LIMIT_FIELDS = ("max_tokens", "max_completion_tokens")
 _SAMPLING = ("top_p", "temperature", "frequency_penalty", "presence_penalty")
@@ -28,6 +28,8 @@ class Request:
     """How many characters of the view are the same for every seat."""
     spell_out_schema: bool = False
     """After a bad reply: some servers accept a schema and do not enforce it."""
+    examples: tuple[tuple[str, str], ...] = ()
+    """Questions and replies, shown as earlier turns."""
 
 
 @dataclass
@@ -35,6 +37,7 @@ class Dialect:
     json_mode: JsonMode = "prompt"
     enforces_schema: bool = True
     schema_bounds: bool = True
+    schema_references: bool = True
     schema_properties: int | None = None
     limit_field: str | None = "max_tokens"
     temperature: tuple[float, float] | None = (0, 2)
@@ -56,6 +59,7 @@ class Dialect:
             json_mode=provider.json_mode,
             enforces_schema=provider.enforces_schema,
             schema_bounds=provider.schema_bounds,
+            schema_references=provider.schema_references,
             schema_properties=provider.schema_properties,
             limit_field=provider.limit,
             temperature=provider.temperature,
@@ -99,6 +103,7 @@ class Dialect:
         if self.json_mode == "json_object" or too_large:
             return {"type": "json_object"}
         sent = for_server(schema, bounds=self.schema_bounds)
+        sent = with_references(sent) if self.schema_references else sent
         return {"type": "json_schema", "json_schema": {"name": "turn", "strict": True, "schema": sent}}
 
     def step_down(self, detail: str, sent: dict[str, Any]) -> tuple[str, str | None] | None:
@@ -151,5 +156,5 @@ def _count_properties(schema: Schema) -> int:
 
 
 def schema_in_words(schema: Schema) -> str:
-    shape = json.dumps(for_server(schema), ensure_ascii=False, separators=(",", ":"))
+    shape = json.dumps(with_references(for_server(schema)), ensure_ascii=False, separators=(",", ":"))
     return f"\n\nYour reply is one JSON object that fits this JSON schema, with its keys as they are:\n{shape}"

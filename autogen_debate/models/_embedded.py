@@ -1,10 +1,13 @@
 """An AutoGen client for a model that runs in this process, on mistralrs."""
 
 import asyncio
+import ctypes
 import json
 import os
 import queue
+import sys
 import threading
+import time
 from collections.abc import AsyncGenerator, Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, Self
@@ -32,6 +35,9 @@ MAX_CONTEXT_TOKENS = 16_384
 SMALL_MODEL_BYTES = 5_000_000_000
 # Small models lose the thread on unlikely tokens, so the tail is cut whatever the temperature.
 SAMPLING = {"top_k": 40, "min_p": 0.25}
+# On a CPU, mistralrs never evicts from its prefix cache, and keeps each call in whole blocks: 0.1 GB each at 1.7B.
+CACHE_BLOCK_TOKENS = 512
+MOST_CACHED_BLOCKS = 48
 SHARED_SYSTEM_MESSAGE = "You are a member of a panel that examines a question."
 
 
@@ -43,6 +49,7 @@ class _Engine:
         self.context_tokens = MAX_CONTEXT_TOKENS
         self.weight_bytes = 0
         self._runner: Any = None
+        self._cached_blocks = 0
         self._jobs: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         threading.Thread(target=self._work, name="embedded-model", daemon=True).start()
 
@@ -82,9 +89,22 @@ class _Engine:
         os.environ.setdefault("RUST_LOG", "off")
         from mistralrs import ChatCompletionRequest
 
+        if self._cached_blocks >= MOST_CACHED_BLOCKS:
+            self._unload()
         self.load()
-        if request is not None:
-            yield from self._runner.send_chat_completion_request(ChatCompletionRequest(**request))
+        if request is None:
+            return
+        self._cached_blocks += 1
+        for chunk in self._runner.send_chat_completion_request(ChatCompletionRequest(**request)):
+            if chunk.usage:
+                self._cached_blocks += chunk.usage.total_tokens // CACHE_BLOCK_TOKENS
+            yield chunk
+
+    def _unload(self) -> None:
+        self._runner, self._cached_blocks = None, 0
+        time.sleep(1)  # The engine's own threads free the model.
+        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            trim(0)  # Or glibc keeps the freed memory from the next engine's threads.
 
     def load(self) -> None:
         if self._runner is not None:

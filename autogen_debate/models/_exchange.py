@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from autogen_core.models import CreateResult, LLMMessage, UserMessage
+from autogen_core.models import AssistantMessage, CreateResult, LLMMessage, UserMessage
 
 from .. import _autogen_private
 from ._dialect import Request, schema_in_words
@@ -36,6 +36,7 @@ class Exchange:
     def __post_init__(self) -> None:
         dialect, request = self.model.dialect, self.request
         self.arguments = dialect.arguments(request, tools=bool(self.tool_options.get("tools")))
+        self.messages = _with_examples(self.messages, request.examples)
         enforced = self.arguments.get("response_format", {}).get("type") == "json_schema" and dialect.enforces_schema
         if self.model.family == "embedded":
             self.arguments.pop("response_format", None)
@@ -125,3 +126,10 @@ def _with_suffix(messages: Sequence[LLMMessage], suffix: str) -> list[LLMMessage
     last = max(index for index, message in enumerate(messages) if isinstance(message, UserMessage))
     longer = messages[last].model_copy(update={"content": f"{messages[last].content}{suffix}"})
     return [*messages[:last], longer, *messages[last + 1 :]]
+
+
+def _with_examples(messages: Sequence[LLMMessage], examples: Sequence[tuple[str, str]]) -> list[LLMMessage]:
+    turns: list[LLMMessage] = []
+    for asked, replied in examples:
+        turns += [UserMessage(content=asked, source="example"), AssistantMessage(content=replied, source="example")]
+    return [*messages[:-1], *turns, *messages[-1:]]

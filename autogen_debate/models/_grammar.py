@@ -33,6 +33,6 @@ def _tightened(node: Any) -> Any:
         tight["pattern"] = node[PATTERN]
     if SENTENCES in node:
         openings = "|".join([node[LEAD_IN]] if LEAD_IN in node else node.get(OPENINGS, []))
-        first = f"({openings}) " if openings else r"[^\x00-\x20a-z]"
+        first = f"({openings}) " if openings else r"[^\x00-\x20a-z.,:;]"
         tight["pattern"] = f"^{first}{_SENTENCE}( ?{_SENTENCE}){{0,{node[SENTENCES] - 1}}}$"
     return tight

@@ -3,8 +3,8 @@
 import asyncio
 import os
 import weakref
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 from urllib.parse import urlsplit
@@ -161,6 +161,26 @@ def connect(spec: ModelSpec) -> Model:
     model = adopt(EmbeddedChatCompletionClient(spec.model)) if spec.embedded else _connect_hosted(spec)
     model.context_tokens = spec.context_tokens or model.context_tokens
     return model
+
+
+Connect = Callable[[ModelSpec], Model]
+
+
+def sharing_clients() -> Connect:
+    """For many debates: one client a model, but each debate learns of failures and limits for itself."""
+    connected: dict[str, Model] = {}
+
+    def shared(spec: ModelSpec) -> Model:
+        if (key := spec.model_dump_json()) not in connected:
+            connected[key] = connect(spec)
+        return replace(connected[key], health=Health())
+
+    return shared
+
+
+def debates_for(concurrency: int) -> int:
+    """How many debates keep so many calls in flight. Each has one or more, but for the moments between its steps."""
+    return concurrency + min(concurrency, 8)
 
 
 def address_of(spec: ModelSpec) -> str:

@@ -17,8 +17,13 @@ def parse_spec(name: str, source: str) -> ModelSpec:
         raise ScenarioError(f"{source}: {error.errors()[0]['msg'].removeprefix('Value error, ')}.") from None
 
 
+def named_default() -> ModelSpec | None:
+    name = os.environ.get("DEBATE_MODEL", "").strip()
+    return parse_spec(name, "DEBATE_MODEL") if name else None
+
+
 def default_spec() -> ModelSpec:
-    return parse_spec(os.environ.get("DEBATE_MODEL", "").strip() or EMBEDDED, "DEBATE_MODEL")
+    return named_default() or parse_spec(EMBEDDED, "DEBATE_MODEL")
 
 
 def client_for(model: str | None = None) -> ChatCompletionClient:

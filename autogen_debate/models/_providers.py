@@ -33,6 +33,7 @@ class Provider(Strict):
     json_mode: JsonMode = Field(default="json_schema", alias="json")
     enforces_schema: bool = True
     schema_bounds: bool = True
+    schema_references: bool = True
     schema_properties: int | None = None
     limit: str = "max_tokens"
     limit_elsewhere: str | None = None

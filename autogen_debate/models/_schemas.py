@@ -24,6 +24,7 @@ CHOICES = "x-choices"
 """The only texts that the embedded model may write here, such as the sentences that it can quote."""
 
 RANKED_ABOVE = " > "
+FEWEST_SHARING = 3
 
 
 def record(**properties: Schema) -> Schema:
@@ -64,3 +65,14 @@ def for_server(schema: Any, *, bounds: bool = True) -> Any:
     dropped = () if bounds else ("minItems", "maxItems", "minimum", "maximum")
     kept = (key for key in schema if not key.startswith("x-") and key not in dropped)
     return {key: for_server(schema[key], bounds=bounds) for key in kept}
+
+
+def with_references(schema: Schema) -> Schema:
+    """A server's schema, in which the form that many objections share is given once."""
+    properties, shared = dict(schema.get("properties", {})), {}
+    for name, part in properties.items():
+        entries = list(part.get("properties", {}).values())
+        if len(entries) >= FEWEST_SHARING and "properties" in entries[0] and entries.count(entries[0]) == len(entries):
+            shared[name] = entries[0]
+            properties[name] = record(**{key: {"$ref": f"#/$defs/{name}"} for key in part["properties"]})
+    return schema | {"properties": properties, "$defs": shared} if shared else schema

@@ -22,6 +22,7 @@ anthropic:
   prices: anthropic
 gemini:
   regions: {global: {url: "https://generativelanguage.googleapis.com/v1beta/openai", key: GEMINI_API_KEY}}
+  schema_references: false  # Its support for $ref differs by model.
   prices: google
 glm:
   regions:

@@ -8,7 +8,10 @@ from ._store import Store
 
 SERVED = "served"
 """A server is running this debate, and is to carry on with it after a restart."""
+ON_TEMPORAL = "temporal"
+"""The debate was handed to the Temporal server at this address, and is resumed there."""
 
+_REMOVE = "DELETE FROM notes WHERE debate = ? AND kind = ?"
 _ADD = "INSERT INTO notes VALUES (?, ?, ?)"
 
 
@@ -19,7 +22,7 @@ def add(store: Store, debate: str, kind: str, body: dict[str, Any]) -> None:
 
 def remove(store: Store, debate: str, kind: str) -> None:
     with store._open() as database:
-        database.execute("DELETE FROM notes WHERE debate = ? AND kind = ?", [debate, kind])
+        database.execute(_REMOVE, [debate, kind])
 
 
 def read(store: Store, debate: str, kind: str) -> list[dict[str, Any]]:
@@ -31,6 +34,15 @@ def read(store: Store, debate: str, kind: str) -> list[dict[str, Any]]:
 def served(store: Store) -> list[str]:
     with store._open() as database:
         return [debate for (debate,) in database.execute("SELECT DISTINCT debate FROM notes WHERE kind = ?", [SERVED])]
+
+
+def placed(debate: str, address: str) -> list[tuple[str, list[str]]]:
+    """The statements that note where a debate runs."""
+    return [(_REMOVE, [debate, ON_TEMPORAL]), (_ADD, [debate, ON_TEMPORAL, json.dumps({"address": address})])]
+
+
+def place(store: Store, debate: str) -> str | None:
+    return next((note["address"] for note in read(store, debate, ON_TEMPORAL)), None)
 
 
 def delivery(store: Store, key: str) -> tuple[str, str] | None:

@@ -69,6 +69,12 @@ class Store:
     def _transcript(self, debate: str) -> Transcript:
         return Transcript.load(self.state(debate)["transcript"])
 
+    def _stored(self, key: str) -> Transcript | None:
+        """By its whole id."""
+        with self._open() as database:
+            known = self._saved(database, key)
+        return self._transcript(key) if known else None
+
     def _report(self, transcript: Transcript) -> Report:
         return build_report(transcript, running=transcript.ended is None and self._is_running(transcript.header.id))
 
@@ -164,7 +170,7 @@ class Store:
             if debate == "last":
                 rows = database.execute("SELECT id FROM debates ORDER BY touched DESC LIMIT 1").fetchall()
             else:
-                query = "SELECT id FROM debates WHERE ?1 != '' AND substr(id, 1, length(?1)) = ?1 LIMIT 2"
+                query = "SELECT id FROM debates WHERE ?1 != '' AND id >= ?1 AND id < ?1 || char(1114111) LIMIT 2"
                 rows = database.execute(query, [debate.encode(errors="replace").decode()]).fetchall()
         if len(rows) != 1:
             problem = "More than one debate starts with" if rows else "There is no debate"

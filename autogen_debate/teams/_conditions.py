@@ -7,6 +7,7 @@ from .._autogen_private import leaves
 from ..formats._scenario import Scenario
 from ..record._events import RunEnded, StepEnded
 from ..record._transcript import Transcript
+from ..record._verdict import nobody_challenged
 from ..termination import ConsensusTermination, DeadlockTermination, RepetitionTermination, RoundLimitTermination
 from ..termination._progress import ConvergenceTermination, StanceTermination
 from ._messages import step_messages, task_message
@@ -51,6 +52,8 @@ class Conditions:
             await self.show(messages)
         if not transcript.steps[-1].round or transcript.closing or self.close_reason:
             return
+        if transcript.steps[-1].kind == "challenge" and nobody_challenged(transcript):
+            return  # The round has not been played, and a resume plays it whole.
         # The argument closes between phases only, so that no challenger is cut off by another's reply.
         self._phase_so_far += messages
         if phase_over:

@@ -84,8 +84,8 @@ class Options:
         own -= {key for key in ("selector", "close_when") if isinstance(given.get(key), str | list)}
         return {key: given[key] for key in given.keys() & own}, {key: given[key] for key in given.keys() - own}
 
-    def panel(self, scenario: Scenario) -> Panel:
-        return Panel(scenario, Cast(self.model_client, self.model_clients, self.agents, self.tools, self.memory))
+    def cast(self) -> Cast:
+        return Cast(self.model_client, self.model_clients, self.agents, self.tools, self.memory)
 
     def for_one_debate(self) -> Self:
         """Conditions and selectors keep counts, so debates that run side by side each need their own."""
@@ -192,11 +192,14 @@ class Buildable(ABC):
         return cls(Scenario.model_validate(config.scenario), **keywords_from(config))
 
 
-def assemble(scenario: Scenario, keywords: Mapping[str, Any]) -> tuple[Options, Panel]:
+def assemble(
+    scenario: Scenario, keywords: Mapping[str, Any], seat: Callable[[Scenario, Cast], Panel] = Panel
+) -> tuple[Options, Panel]:
     own, scenario_fields = Options.split(keywords)
     options = Options(**own)
     as_selector(options.selector or scenario.selector)
     scenario = carried_on(_loading.changed(scenario, **scenario_fields), options.revises, options.follows)
-    if scenario.guards.similarity == "embeddings" and not options.similarity:
+    panel = seat(scenario, options.cast())
+    if scenario.guards.similarity == "embeddings" and not options.similarity and panel.used_models:
         _embeddings.require_extra()
-    return options, options.panel(scenario)
+    return options, panel

@@ -12,10 +12,11 @@ from ..models._providers import ModelSpec
 from ..record._transcript import Transcript
 
 
-def resumed(settings: dict[str, Any], models: Sequence[str], **fields: Any) -> Scenario:
+def resumed(settings: dict[str, Any], models: Sequence[str], on_workers: bool = False, **fields: Any) -> Scenario:
     given = {key: value for key, value in fields.items() if value is not None}
     scenario = seated(_loading.changed(Scenario.model_validate(settings), **given), models)
-    if unseated := [seat for seat, role in scenario.roles.items() if not (role.model or role.person)]:
+    unseated = [seat for seat, role in scenario.roles.items() if not (role.model or role.person)]
+    if unseated and not (on_workers or scenario.model):
         raise InputError(
             f"A program ran this debate with its own client or agent for {', '.join(unseated)}. Name a model with "
             "--model, or resume it from that program."

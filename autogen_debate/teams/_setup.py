@@ -23,7 +23,7 @@ from ..formats._prompts import render
 from ..formats._scenario import Scenario
 from ..models._budget import Budget
 from ..models._dialect import Dialect
-from ..models._model import Model, address_of, adopt, connect, priced
+from ..models._model import Connect, Model, address_of, adopt, connect, priced
 from ..models._named import default_spec
 from ..models._providers import EMBEDDED, ModelSpec
 from ..models._seat_client import Policy
@@ -50,8 +50,8 @@ class Cast:
 class Panel:
     """Holds no state of any one debate, so several can share it."""
 
-    def __init__(self, scenario: Scenario, cast: Cast) -> None:
-        self.cast, self.skipped = cast, list[str]()
+    def __init__(self, scenario: Scenario, cast: Cast, connect: Connect = connect) -> None:
+        self.cast, self.skipped, self._connect = cast, list[str](), connect
         self.scenario = scenario.model_copy(deep=True)
         self._check_cast()
         self._read_documents()
@@ -106,9 +106,9 @@ class Panel:
             role.model = None
         else:
             role.model = self._pinned(role.model or self.scenario.model or default_spec())
-            models = [self._model(role.model.model_dump_json(), connect, role.model)]
+            models = [self._model(role.model.model_dump_json(), self._connect, role.model)]
         role.fallback = [self._pinned(spec) for spec in role.fallback or self.scenario.fallback]
-        models += [self._model(spec.model_dump_json(), connect, spec) for spec in role.fallback]
+        models += [self._model(spec.model_dump_json(), self._connect, spec) for spec in role.fallback]
         for model in models:
             model.context_tokens = min(model.context_tokens, self.scenario.context_tokens or model.context_tokens)
             self._check_model(seat, model)
@@ -148,7 +148,7 @@ class Panel:
             self.models[CLERK] = self._models_for(CLERK, CLERK_ROLE.model_copy())
         elif scenario.clerk:
             scenario.clerk = self._pinned(scenario.clerk)
-            self.models[CLERK] = [self._model(scenario.clerk.model_dump_json(), connect, scenario.clerk)]
+            self.models[CLERK] = [self._model(scenario.clerk.model_dump_json(), self._connect, scenario.clerk)]
             self._check_model(CLERK, self.models[CLERK][0])
         else:
             seats = (*scenario.seats_that("challenge"), *scenario.roles)

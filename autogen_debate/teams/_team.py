@@ -61,6 +61,18 @@ class DebateTeam(ConductedGroupChat, Buildable, Component[DebateConfig]):
         assert self._run is not None
         return self._run
 
+    def _note_run(self) -> None:
+        """Put the next run's settings in the transcript, for a caller that stores it before the run begins."""
+        assert self._transcript is not None
+        self._transcript.append(self._panel.run_started())
+
+    async def _advice(self) -> str | None:
+        """What would hold up a run that goes on elsewhere."""
+        return None
+
+    async def _abandon(self) -> None:
+        """Stop a run that goes on elsewhere. One in this process stops when it is cancelled."""
+
     def report(self) -> Report:
         """The result so far: what `debate run --json` prints."""
         if self._transcript is None:

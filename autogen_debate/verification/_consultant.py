@@ -1,5 +1,7 @@
 """One model outside any debate, with a debate's retries, fallbacks, budget and reading of replies."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from ..agents._views import LANGUAGES, prompt, template_values
@@ -13,13 +15,13 @@ from ..record._transcript import Transcript
 from ..teams._setup import Cast, Clients, Panel
 
 SEAT = "judge"
-TEMPERATURE = 0.2
+CAREFUL = Request(temperature=0.2)
 MOST_REPLY_TOKENS = 4096
 
 
-def one_seat(**fields: Any) -> Scenario:
+def one_seat(role: Mapping[str, Any] | None = None, **fields: Any) -> Scenario:
     """A scenario that only holds the model settings."""
-    roles = {SEAT: {"profile": "You check a text against a requirement, and trust only what it says."}}
+    roles = {SEAT: role or {"profile": "You check a text against a requirement, and trust only what it says."}}
     phases = [{"name": "check", "kind": "rule", "speakers": SEAT, "stage": "closing"}]
     return _loading.changed(
         Scenario.model_validate({"roles": roles, "phases": phases, "decisions": {"met": ""}}), **fields
@@ -47,7 +49,9 @@ class Consultant:
     def reply_tokens(self) -> int:
         return min(MOST_REPLY_TOKENS, self.model.context_tokens // 4)
 
-    async def ask(self, job: str, parts: list[str], schema: Schema, **values: object) -> dict[str, Any]:
+    async def ask(
+        self, job: str, parts: list[str], schema: Schema, how: Request = CAREFUL, **values: object
+    ) -> dict[str, Any]:
         """Raises ModelFailure."""
         scenario, header = self.panel.scenario, self._transcript.header
         values = template_values(scenario, scenario.roles[SEAT], SEAT, header.language, header.brief.question) | values
@@ -55,7 +59,7 @@ class Consultant:
         view = "\n\n".join([*parts, f"{prompt(scenario, job, values)}\nWrite in {language}."])
         line = Line(0, SEAT, self._policy, self._budget, self.calls.append, self.warn)
         try:
-            return await self._speaker.consult(view, Request(schema, TEMPERATURE, max_tokens=self.reply_tokens), line)
+            return await self._speaker.consult(view, replace(how, schema=schema, max_tokens=self.reply_tokens), line)
         finally:
             line.flush()
 

@@ -16,6 +16,7 @@ from ..record._transcript import Transcript
 from ..store import Store, _notes
 from ..teams._iteration import precedent
 from ..teams._team import DebateTeam
+from ..temporal._teams import team_for
 from ._requests import GateAnswer, NewDebate
 from ._settings import Settings
 
@@ -71,16 +72,17 @@ class Desk:
         if debate := self._delivered(key, digest):
             return debate, False
         background, skipped = [precedent(self.transcript(debate)) for debate in request.precedents], list[str]()
-        job = self._job(await asyncio.to_thread(self.settings.scenario, request, background, skipped))
+        job = self._job(
+            await asyncio.to_thread(self.settings.scenario, request, background, skipped), self.settings.temporal
+        )
         panel = job.team._panel
         panel.skipped += skipped
-        transcript = Transcript(panel.header(""))
+        transcript = job.team._transcript = Transcript(panel.header(""))
         # Stored before the model is loaded, so that the debate exists from the moment that its id is given out.
-        transcript.append(panel.run_started())
+        job.team._note_run()
         if debate := self._delivered(key, digest):  # A second delivery arrived while the files were read.
             return debate, False
         _notes.accept(self.store, transcript, key, digest)
-        job.team._transcript = transcript
         self._launch(job, transcript.header.id)
         return transcript.header.id, True
 
@@ -94,12 +96,12 @@ class Desk:
                 raise HTTPException(409, f"Debate {key} is not waiting at that gate. Look at it again.")
             if transcript.finished:
                 return
-            job = self._job(self.settings.resumed(transcript.runs[-1].scenario, model))
+            temporal = self.settings.temporal or _notes.place(self.store, key)
+            job = self._job(self.settings.resumed(transcript.runs[-1].scenario, model, bool(temporal)), temporal)
             job.team._transcript = transcript
             if answer:
                 await job.team.answer(**answer.model_dump(exclude={"gate"}))
-            panel = job.team._panel
-            transcript.append(panel.run_started())
+            job.team._note_run()
             _notes.accept(self.store, transcript, None, "")
             self._launch(job, key)
 
@@ -108,6 +110,8 @@ class Desk:
         if job := self._jobs.get(key):
             job.task.cancel()
             await asyncio.wait([job.task])
+            if not self._closing:
+                await job.team._abandon()
         elif self.is_running(key):
             raise HTTPException(409, f"Debate {key} is running in another program. Stop it there.")
 
@@ -131,9 +135,11 @@ class Desk:
             raise HTTPException(409, "This Idempotency-Key came with another request before. Use a new key.")
         return earlier[1]
 
-    def _job(self, scenario: Scenario) -> _Job:
+    def _job(self, scenario: Scenario, temporal: str | None) -> _Job:
         job = _Job()
-        job.team = DebateTeam(scenario, store=self.store, on_event=job.on_event, on_text=job.replies.__setitem__)
+        job.team = team_for(
+            scenario, temporal, store=self.store, on_event=job.on_event, on_text=job.replies.__setitem__
+        )
         return job
 
     def _launch(self, job: _Job, debate: str) -> None:

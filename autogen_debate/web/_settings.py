@@ -36,6 +36,7 @@ class Settings:
     token: str | None = None
     hosts: Sequence[str] = ()
     loopback: bool = True
+    temporal: str | None = None
 
     def choices(self) -> list[str]:
         seats = dict(map(parsed_flag, self.models))
@@ -76,9 +77,9 @@ class Settings:
         chosen = [f"{role}={self._offered(name)}" for role, name in request.models.items()]
         return seated(seated(scenario, fitting), chosen + self._for_all(request.model))
 
-    def resumed(self, stored: dict[str, Any], model: str | None) -> Scenario:
+    def resumed(self, stored: dict[str, Any], model: str | None, on_workers: bool) -> Scenario:
         address = {"base_url": self.limits.get("base_url")} if model else {}
-        return resumed(stored, self._for_all(model), **{**self.limits, "base_url": None} | address)
+        return resumed(stored, self._for_all(model), on_workers, **{**self.limits, "base_url": None} | address)
 
     def _for_all(self, model: str | None) -> list[str]:
         return [self._offered(model)] if model else []

@@ -4,6 +4,11 @@ import json
 import subprocess
 import sys
 from dataclasses import dataclass
+from unittest import mock
+
+import pytest
+
+from autogen_debate.cli import main
 
 COMMAND = [sys.executable, "-m", "autogen_debate"]
 
@@ -18,6 +23,10 @@ class Result:
     def json(self):
         return json.loads(self.out)
 
+    @property
+    def lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
 
 def debate(*arguments, stdin=b"", **options):
     done = subprocess.run([*COMMAND, *map(str, arguments)], input=stdin, capture_output=True, timeout=300, **options)
@@ -29,3 +38,16 @@ def debate(*arguments, stdin=b"", **options):
 def start(*arguments, **options):
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes | options)
+
+
+def in_process(capsys, *arguments):
+    """The same command, without the seconds that a new process takes to import AutoGen."""
+    with mock.patch("sys.argv", ["debate", *map(str, arguments)]), pytest.raises(SystemExit) as stopped:
+        main()
+    return Result(stopped.value.code or 0, *capsys.readouterr())
+
+
+def write_rows(path, rows):
+    lines = (row if isinstance(row, str) else json.dumps(row, ensure_ascii=False) for row in rows)
+    path.write_text("\n".join(lines) + "\n", "utf-8")
+    return path

@@ -22,6 +22,15 @@ def count_tokens(text):
     return ascii_length // 4 + len(text) - ascii_length + 1
 
 
+def resolved(schema, definitions=None):
+    """With each $ref replaced by what it names."""
+    if not isinstance(schema, dict):
+        return schema
+    if "$ref" in schema:
+        return definitions[schema["$ref"].removeprefix("#/$defs/")]
+    return {key: resolved(part, definitions or schema.get("$defs")) for key, part in schema.items() if key != "$defs"}
+
+
 @dataclass
 class Request:
     path: str
@@ -46,9 +55,9 @@ class Request:
     @property
     def schema(self):
         if spec := self.body.get("response_format", {}).get("json_schema"):
-            return spec["schema"]
+            return resolved(spec["schema"])
         spelled = re.findall(r"with its keys as they are:\n(.+)", self.prompt)
-        return json.loads(spelled[-1]) if spelled else None
+        return resolved(json.loads(spelled[-1])) if spelled else None
 
     @property
     def keys(self):

@@ -3,7 +3,7 @@ description: Three challengers attack a proposal, its proposer answers and revis
 
 rounds: 2
 max_objections: 5
-on_embedded: {rounds: 1, max_objections: 2}
+on_embedded: {rounds: 1, max_objections: 4}
 close_when: [consensus, repetition]
 
 decisions:

@@ -137,6 +137,9 @@ approval_withheld:
   en: "The judge would approve, but part of the panel went unheard. {causes}"
   zh: "裁判倾向于通过，但有质疑方未能发言。{causes}"
 cancelled: {en: The debate was cancelled., zh: 辩论已取消。}
+workflow_ended:
+  en: Its Temporal workflow was {status} before the debate ended.
+  zh: 辩论结束之前，其 Temporal 工作流已结束（{status}）。
 status_running: {en: The debate is still running., zh: 辩论仍在进行。}
 status_interrupted: {en: The debate was interrupted., zh: 辩论被中断。}
 

@@ -1,0 +1,1 @@
+"""Many debates from one file."""

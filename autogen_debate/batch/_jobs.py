@@ -1,0 +1,155 @@
+"""From the rows of a file to scenarios."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from .._errors import DebateError, InputError
+from ..evidence._reading import Reader
+from ..evidence._rows import Row, Rows
+from ..formats import _loading
+from ..formats._scenario import Scenario
+from ..record._events import Document
+from ..record._text import encodable
+
+KEYS = ("id", "question", "proposal", "proposal_text", "files", "format")
+
+# A text that only ends like a file, as "Move to Node.js" does, is a text.
+_FILE_NAME = re.compile(r"\S{1,200}(\.[A-Za-z]\w{0,7}|/)|[^\n]{1,200}\.(md|txt|rst|pdf|docx|diff|patch)", re.ASCII)
+_HOW_IT_RUNS = {
+    "model", "clerk", "fallback", "base_url", "keyless_urls", "context_tokens", "timeout", "retries", "backoff",
+    "concurrency", "budget_tokens", "budget_usd", "budget_seconds", "prices",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class BadRow:
+    line: int
+    problem: str
+
+
+@dataclass(frozen=True)
+class Job:
+    row: Row
+    scenario: Scenario
+    """With its documents read."""
+    skipped: list[str]
+
+    @property
+    def input_id(self) -> str | int:
+        given: str | int = self.row.values["id"]
+        return encodable(given) if isinstance(given, str) else given
+
+    @property
+    def texts(self) -> list[str]:
+        documents = [self.scenario.proposal, *self.scenario.files]
+        return [self.scenario.question, *(item.text if isinstance(item, Document) else "" for item in documents)]
+
+    def debate_id(self, *distinctions: object) -> str:
+        """The same row always leads to the same debate, so the store itself knows what is done."""
+        content = json.dumps([str(self.input_id), self.texts, _departures(self.scenario), distinctions], sort_keys=True)
+        return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
+@dataclass
+class Jobs:
+    rows: Rows
+    scenario_for: Callable[[Row], Scenario]
+    trust: bool = False
+    _shared: dict[Path, tuple[list[Document], list[str]]] = field(default_factory=dict)
+
+    def __iter__(self) -> Iterator[Job | BadRow]:
+        seen: dict[str, int] = {}
+        for row in self.rows:
+            try:
+                if row.problem:
+                    raise InputError(f"{row.problem}.")
+                if (first := seen.setdefault(_id_of(row), row.line)) != row.line:
+                    raise InputError(f"line {first} has the id {_id_of(row)!r} too. Give each row its own.")
+                yield self._job(row)
+            except DebateError as error:
+                yield BadRow(row.line, str(error))
+
+    def _job(self, row: Row) -> Job:
+        for key in ("question", "proposal", "proposal_text", "format"):
+            if not isinstance(row.values.get(key, ""), str):
+                raise InputError(f"{key} must be text. Put it in quotes.")
+        base, skipped = self.scenario_for(row), list[str]()
+        question = encodable(row.values.get("question", "")).strip() or base.question
+        proposal = self._proposal(row, Reader(skipped, allow_empty=bool(base.on_empty))) or base.proposal
+        if isinstance(proposal, Path):
+            proposal = Reader(skipped, bool(base.on_empty)).joined(proposal)
+        elif isinstance(proposal, str):
+            proposal = Document(name="proposal", text=encodable(proposal))
+        files = [item for file in base.files for item in self._read_once(file, skipped)]
+        files += [item for name in _names(row) for item in Reader(skipped).path(self._path(name))]
+        return Job(row, base.model_copy(update={"question": question, "proposal": proposal, "files": files}), skipped)
+
+    def _proposal(self, row: Row, reader: Reader) -> Document | None:
+        given, text = row.values.get("proposal", ""), row.values.get("proposal_text", "")
+        if given and text:
+            raise InputError("it has both proposal and proposal_text. Remove one.")
+        if given and "\n" not in (name := given.strip()) and name:
+            if os.path.exists(_loading.beside(self.rows.path.parent, name)):
+                return reader.joined(self._path(name))
+            if _FILE_NAME.fullmatch(name) and not re.search(r"[，。：；]", name):
+                raise InputError(
+                    f"{name} does not exist beside {self.rows.path.name}. Check the path; if this is the proposal "
+                    "itself, give it as proposal_text."
+                )
+        return reader.text(encodable(given or text), "proposal") if given or text else None
+
+    def _read_once(self, file: Path | Document, skipped: list[str]) -> list[Document]:
+        if isinstance(file, Document):
+            return [file]
+        if file not in self._shared:
+            reader = Reader()
+            self._shared[file] = reader.path(file), reader.skipped
+        skipped += self._shared[file][1]
+        return self._shared[file][0]
+
+    def _path(self, name: str) -> Path:
+        path = _loading.beside(self.rows.path.parent, name)
+        if not self.trust and "\0" not in name and _loading.is_hidden(path, self.rows.path):
+            raise InputError(f"it would send the hidden file {name} to a model. To allow that, pass --trust-scenario.")
+        return path
+
+
+def _id_of(row: Row) -> str:
+    given = row.values.get("id", "")
+    if isinstance(given, bool) or not isinstance(given, str | int) or not str(given).strip():
+        raise InputError("it has no id. Give it a text or a whole number.")
+    return str(given).strip()
+
+
+def _names(row: Row) -> list[str]:
+    given = row.values.get("files", [])
+    names = re.split(r"[;；\n]", given) if isinstance(given, str) else given
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise InputError("files must be a list of paths, or paths with ; between them.")
+    return [name.strip() for name in names if name.strip()]
+
+
+def _shape(scenario: Scenario) -> dict[str, Any]:
+    shape = {key: value for key, value in scenario.settings().items() if key not in _HOW_IT_RUNS}
+    for role in shape["roles"].values():
+        role.pop("model", None)
+        role.pop("fallback", None)
+    return shape
+
+
+@cache
+def _built_in_shape(name: str) -> dict[str, Any]:
+    return _shape(_loading.from_format(name)) if name in _loading.format_names() else {}
+
+
+def _departures(scenario: Scenario) -> dict[str, Any]:
+    """What the user changed. A new release's wording, or another model or limit, must not make a row look new."""
+    ours, stock = _shape(scenario), _built_in_shape(scenario.name)
+    return {key: ours.get(key) for key in {*ours, *stock} if ours.get(key) != stock.get(key)} | {"name": scenario.name}

@@ -1,0 +1,151 @@
+"""`debate batch`: the display, the results and the exit status."""
+
+import asyncio
+import csv
+import re
+import sys
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from .._errors import InputError
+from ..batch._jobs import KEYS, BadRow, Job, Jobs
+from ..batch._purse import Purse
+from ..batch._runner import Batch
+from ..evidence._rows import Rows
+from ..formats._scenario import Scenario
+from ..models._model import debates_for, sharing_clients
+from ..record._report import Report
+from ..record._text import one_line, printable
+from ..record._transcript import Transcript
+from ..store import Store
+from ..teams._team import DebateTeam
+from ..temporal._teams import team_for
+from ._bar import Bar
+from ._exit import Exit, gravest
+from ._limits import allow_open_files
+from ._output import Output, as_json, print_rows, tell
+from ._progress import Progress
+from ._scenarios import RowScenarios
+
+DEBATES_ON_WORKERS = 500
+SUMMARY_FILE = "summary.csv"
+COLUMNS = ("input_id", "id", "status", "decision", "standing", "high", "tokens", "stop_reason", "folder")
+
+
+@dataclass
+class _Results:
+    path: Path
+    output: Output
+    bar: Bar
+    table: Any = None
+    outcomes: Counter[str] = field(default_factory=Counter)
+    statuses: set[Exit] = field(default_factory=set)
+    earlier: int = 0
+    tokens: int = 0
+    usd: float | None = 0
+
+    def bad_row(self, row: BadRow) -> None:
+        self.bar.tell(f"{self.path}, line {row.line}: {row.problem}")
+        self._count("bad row", Exit.BAD_INPUT)
+
+    def result(self, job: Job, report: Report, transcript: Transcript, *, earlier: bool) -> None:
+        usage, decision = report.usage, report.verdict.decision if report.verdict else ""
+        tokens = usage.prompt_tokens + usage.completion_tokens
+        self.earlier, self.tokens = self.earlier + earlier, self.tokens + tokens
+        self.usd = None if self.usd is None or usage.cost_usd is None else self.usd + usage.cost_usd
+        standing = [item for item in report.objections if item.stands and not item.repeats]
+        if self.output.json:
+            self.bar.print(as_json({"input_id": job.input_id} | report.model_dump(mode="json"), indent=None))
+        else:
+            detail = _detail(report, len(standing))
+            line = "  ".join(map(one_line, [str(job.input_id), report.id, decision or report.status, detail]))
+            self.bar.print(printable(line.rstrip()) + "\n")
+        if self.output.folder:
+            name = re.sub(r"\W+", "-", str(job.input_id))[:40].strip("-") + f"-{report.id[:8]}"
+            replace(self.output, folder=self.output.folder / name.lstrip("-")).save(report, transcript)
+            counts = (len(standing), sum(item.severity == "high" for item in standing), tokens)
+            row = (job.input_id, report.id, report.status, decision, *counts, report.stop_reason, name.lstrip("-"))
+            self.table.writerow(map(_cell, row))
+        self._count(decision or report.status, self.output.status(report))
+
+    def _count(self, outcome: str, status: Exit) -> None:
+        self.outcomes[outcome] += 1
+        self.statuses.add(status)
+        self.bar.advance()
+
+    def summary(self, total: int) -> dict[str, str]:
+        counts = {**dict(self.outcomes.most_common()), "not finished": total - self.outcomes.total()}
+        rows = {one_line(outcome): f"{count:,}" for outcome, count in counts.items() if count}
+        rows["rows"] = f"{total:,}" + (f", {self.earlier:,} of them from an earlier run" if self.earlier else "")
+        return rows | {"tokens": f"{self.tokens:,}" + (f" (${self.usd:.2f})" if self.usd else "")}
+
+
+def _detail(report: Report, standing: int) -> str:
+    if report.verdict is None:
+        return report.stop_reason
+    unheard = f"; unheard: {', '.join(report.unheard)}" if report.unheard else ""
+    return (report.verdict.winner or f"objections standing: {standing}") + unheard
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    return re.sub(r"^(?=[=+@-])", "'", printable(one_line(value))) if isinstance(value, str) else value
+
+
+def run_batch(
+    path: Path, scenarios: RowScenarios, output: Output, purse: Purse, label: str, temporal: str | None
+) -> Exit:
+    rows, store, connect = Rows(path, KEYS), Store(), sharing_clients()
+    if not (total := sum(1 for _ in rows)):
+        raise InputError(f"{path} has no rows below its header. Add some.")
+    if rows.ignored:
+        tell(f"Not read: {', '.join(rows.ignored)}. A row's keys are: {', '.join(KEYS)}.")
+    if output.folder and path.resolve() == (output.folder / SUMMARY_FILE).resolve():
+        raise InputError(f"--out would overwrite {path}. Name another folder.")
+    output.prepare()
+
+    def team(scenario: Scenario) -> DebateTeam:
+        return team_for(scenario, temporal, connect=connect, store=store)
+
+    usual = scenarios.of(None)
+    # What would fail every row, such as a missing key or price, fails here.
+    trial = team(usual.model_copy(update={"budget_usd": purse.usd or usual.budget_usd}))
+    Progress(lambda: None).announce(trial._panel)
+    if advice := asyncio.run(trial._advice()):
+        tell(advice)
+    embedded = any(model.family == "embedded" for model in trial._panel.used_models)
+    at_once = DEBATES_ON_WORKERS if temporal else 1 if embedded else debates_for(usual.concurrency)
+    allow_open_files()
+    with ExitStack() as held:
+        results = _Results(path, output, held.enter_context(Bar(total, "rows")))
+        if output.folder:
+            # With the mark, Excel reads it as UTF-8.
+            file = held.enter_context((output.folder / SUMMARY_FILE).open("w", 1, "utf-8-sig", newline=""))
+            results.table = csv.writer(file)
+            results.table.writerow(COLUMNS)
+        jobs = Jobs(rows, lambda row: scenarios.of(row.values.get("format")), scenarios.trust)
+        batch = Batch(jobs, store, team, results, purse, at_once, label)
+        try:
+            asyncio.run(batch.run())
+        except KeyboardInterrupt:
+            results.statuses.add(Exit.CTRL_C)
+    print(file=(stream := sys.stderr if output.json else sys.stdout))
+    print_rows(results.summary(total), stream)
+    _advise(results, batch.stopped, temporal)
+    return gravest([*results.statuses, *[Exit.NO_VERDICT] * bool(batch.stopped)])
+
+
+def _advise(results: _Results, stopped: str | None, temporal: str | None) -> None:
+    if stopped:
+        tell(f"Stopped early. {stopped}.")
+    if Exit.CTRL_C in results.statuses and temporal:
+        tell("The debates that were handed in go on, on the workers.")
+    if Exit.WAITING in results.statuses:
+        tell("Answer a debate that waits with: debate resume ID")
+    if stopped or results.statuses & {Exit.CTRL_C, Exit.NO_VERDICT}:
+        tell("Nothing is lost. The same command carries on.")
+    elif results.earlier:
+        tell("Earlier results stand, whichever models gave them. To debate all rows afresh, pass a new --label.")

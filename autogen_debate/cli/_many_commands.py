@@ -1,0 +1,116 @@
+"""The commands that run many debates."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from . import _flags as flags
+
+app = typer.Typer()
+
+Label = Annotated[str, Option(metavar="TEXT", help="Under a new label, nothing counts as done.")]
+
+
+@app.command()
+def batch(
+    rows: Annotated[Path, Argument(metavar="FILE", help="JSON Lines or CSV: id, question, proposal, files, format.")],
+    format: flags.Format = None,
+    scenario: flags.ScenarioFile = None,
+    trust_scenario: flags.Trust = False,
+    proposal: flags.Proposal = None,
+    file: flags.Files = None,
+    background: flags.Background = None,
+    goal: flags.Goal = None,
+    constraint: flags.Constraints = None,
+    focus: flags.Focus = None,
+    pin: flags.Pinned = None,
+    gate: flags.Gates = None,
+    checklist: flags.Checklist = None,
+    language: flags.Language = None,
+    model: flags.Models = None,
+    base_url: flags.BaseUrl = None,
+    context_tokens: flags.ContextTokens = None,
+    rounds: flags.Rounds = None,
+    timeout: flags.Timeout = None,
+    budget_tokens: Annotated[int | None, Option(metavar="N", help="The most tokens for the whole batch.")] = None,
+    budget_usd: Annotated[float | None, Option(metavar="X", help="The most US dollars for the whole batch.")] = None,
+    budget_seconds: Annotated[float | None, Option(metavar="N", help="The most time for this run.")] = None,
+    concurrency: flags.Concurrency = None,
+    label: Label = "",
+    temporal: flags.Temporal = None,
+    fail_on: flags.FailOn = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Write summary.csv and each row's reports here.")] = None,
+    json: Annotated[bool, Option("--json", help="Print one JSON object a line.")] = False,
+) -> None:
+    """Debate every row of a file. The same command again skips what is done and resumes the rest."""
+    from ..batch._purse import Purse
+    from ..formats import _loading
+    from . import _batching, _output, _scenarios
+
+    scenarios = _scenarios.RowScenarios(
+        format,
+        scenario,
+        trust_scenario,
+        model or [],
+        **_scenarios.inputs("", proposal, file or []),
+        background=background,
+        goal=goal,
+        constraints=constraint,
+        focus=focus,
+        pinned=pin,
+        gates=gate,
+        checklist=checklist,
+        language=language,
+        base_url=base_url,
+        context_tokens=context_tokens,
+        rounds=rounds,
+        timeout=timeout,
+        concurrency=concurrency,
+    )
+    budget = {"budget_tokens": budget_tokens, "budget_usd": budget_usd, "budget_seconds": budget_seconds}
+    _loading.changed(scenarios.of(None), **budget)  # For its checks.
+    output = _output.Output(json, out, fail_on and fail_on.value)
+    purse = Purse(budget_tokens, budget_usd, budget_seconds)
+    raise typer.Exit(_batching.run_batch(rows, scenarios, output, purse, label, temporal))
+
+
+@app.command("eval")
+def evaluate(
+    cases: Annotated[Path, Argument(metavar="CASES", help="JSON Lines: a batch's rows, with flaws or an answer.")],
+    format: flags.Format = None,
+    scenario: flags.ScenarioFile = None,
+    trust_scenario: flags.Trust = False,
+    model: flags.OneModel = None,
+    base_url: flags.BaseUrl = None,
+    context_tokens: flags.ContextTokens = None,
+    rounds: flags.Rounds = None,
+    timeout: flags.Timeout = None,
+    debate_only: Annotated[bool, Option("--debate-only", help="Leave out the baselines, as when tuning.")] = False,
+    label: Label = "",
+    out: Annotated[Path | None, Option(metavar="DIR", help="Write eval.md and eval.json here.")] = None,
+    json: flags.Json = False,
+) -> None:
+    """Measure a debate against one call, and against as many calls as the same tokens buy."""
+    from . import _evaluating, _output, _scenarios
+
+    settings = {"base_url": base_url, "context_tokens": context_tokens, "rounds": rounds, "timeout": timeout}
+    scenarios = _scenarios.RowScenarios(format, scenario, trust_scenario, [model] if model else [], **settings)
+    output = _output.Output(json, out, stem="eval")
+    raise typer.Exit(_evaluating.evaluate(cases, scenarios, output, label, baselines=not debate_only))
+
+
+@app.command()
+def worker(
+    temporal: Annotated[str, Option(metavar="ADDRESS", help="The Temporal server, such as localhost:7233.")],
+    model: Annotated[
+        str | None, Option(metavar="PROVIDER:NAME", help="For seats that name none. Default: DEBATE_MODEL, else local.")
+    ] = None,
+    base_url: Annotated[str | None, Option(metavar="URL", help="The server of models that name none.")] = None,
+    concurrency: Annotated[int, Option(metavar="N", min=1, help="The most calls in flight to one endpoint.")] = 8,
+) -> None:
+    """Run the debates that are handed in with --temporal. Keys are read here, and stay here."""
+    from . import _working
+
+    _working.work(temporal, model, base_url, concurrency)

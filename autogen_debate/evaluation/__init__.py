@@ -1,0 +1,1 @@
+"""Whether a debate is worth its cost, on cases with known results."""

@@ -1,0 +1,165 @@
+"""Running one case through the three arms. The debate and each sample are stored, so a rerun repeats neither."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel
+
+from ..evidence._similarity import NEAR_COPY, lexical_similarity
+from ..formats._prompts import default_prompts, examples
+from ..models._failures import ModelFailure
+from ..record._events import Event, Turn
+from ..record._moves import Raise
+from ..record._report import Report, Usage
+from ..record._transcript import Transcript
+from ..store import Store, _notes
+from ..teams._team import DebateTeam
+from ._baseline import Baseline, Sample
+from ._cases import Case
+from ._scoring import is_right, most_given
+
+SAMPLE = "sample"
+MOST_SAMPLES = 200
+
+Arm = Literal["single", "pooled", "debate", "raised"]
+"""`raised` is the debate before the judge's rulings."""
+
+
+class Finding(BaseModel):
+    text: str
+    flaws: list[str]
+    """The known flaws that it names."""
+
+
+class Score(BaseModel):
+    findings: list[Finding] = []
+    answers: list[str] = []
+    """The answer, or those that tie."""
+    right: float = 0
+    calls: int
+    tokens: int
+    seconds: float
+
+    @property
+    def found(self) -> int:
+        return len({flaw for finding in self.findings for flaw in finding.flaws})
+
+    @property
+    def on_target(self) -> int:
+        return sum(bool(finding.flaws) for finding in self.findings)
+
+
+class CaseResult(BaseModel):
+    id: str | int
+    kind: str
+    debate_id: str
+    models: list[str]
+    flaws: int
+    arms: dict[Arm, Score] = {}
+    failure: str | None = None
+    """Why the case counts in no arm."""
+
+
+@dataclass
+class Trial:
+    case: Case
+    store: Store
+    label: str
+    say: Callable[[str], None]
+
+    async def run(self, *, baselines: bool) -> CaseResult:
+        case, team = self.case, DebateTeam(self.case.job.scenario, store=self.store, on_event=self._on_event)
+        panel = team._panel
+        # A result is of one model and one wording, so changing either starts afresh.
+        seats = {seat: [model.label for model in models] for seat, models in panel.models.items()}
+        wording = panel.scenario.model_dump(mode="json", include={"roles", "phases", "rounds", "max_objections"})
+        key = case.job.debate_id("eval", self.label, seats, wording, default_prompts(), examples())
+        transcript = self.store._stored(key) or Transcript(panel.header("").model_copy(update={"id": key}))
+        team._transcript = transcript
+        await team.run()
+        report, models = team.report(), [model.label for model in panel.used_models]
+        result = CaseResult(id=case.job.input_id, kind=case.kind, debate_id=key, models=models, flaws=len(case.flaws))
+        if not transcript.finished:
+            result.failure = report.warnings[0] if report.verdict and report.warnings else report.stop_reason
+            return result
+        arms = self._debated(report)
+        if baselines:
+            baseline = Baseline(panel.scenario, transcript.header, wants_answer=bool(case.answers))
+            try:
+                samples = await self._samples(baseline, key, arms["debate"].tokens)
+            except ModelFailure as failure:
+                result.failure = f"The single prompt failed. {failure.message}"
+                return result
+            arms = {"single": self._pooled(samples[:1]), "pooled": self._pooled(samples), **arms}
+        result.arms = arms
+        return result
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, Turn):
+            self.say(f"{self.case.job.input_id}: debate, step {event.step}, {event.speaker}")
+
+    async def _samples(self, baseline: Baseline, debate: str, tokens: int) -> list[Sample]:
+        samples = list(map(Sample.model_validate, _notes.read(self.store, debate, SAMPLE)))
+        while (spent := sum(_tokens(sample.usage) for sample in samples)) < tokens or not samples:
+            if len(samples) >= MOST_SAMPLES:
+                raise ModelFailure("budget", f"{MOST_SAMPLES} samples used only {spent:,} of {tokens:,} tokens.")
+            self.say(f"{self.case.job.input_id}: sample {len(samples) + 1}, {spent:,} of {tokens:,} tokens")
+            samples.append(await baseline.sample())
+            _notes.add(self.store, debate, SAMPLE, samples[-1].model_dump(mode="json"))
+        return samples
+
+    def _debated(self, report: Report) -> dict[Arm, Score]:
+        def score(**outcome: object) -> Score:
+            cost = {"calls": report.usage.calls, "tokens": _tokens(report.usage), "seconds": report.seconds}
+            return Score.model_validate(cost | outcome)
+
+        if self.case.answers:
+            standings = report.tallies[-1].standings
+            return {
+                "debate": score(**self._voted([item.text for item in standings if item.votes == standings[0].votes]))
+            }
+        points: dict[str, list[Raise]] = {}
+        for objection in report.objections:
+            points.setdefault(objection.repeats or objection.id, []).append(objection)
+        dismissed = {objection.id for objection in report.objections if objection.status == "dismissed"}
+        return {
+            "debate": score(findings=[self._finding(point) for key, point in points.items() if key not in dismissed]),
+            "raised": score(findings=list(map(self._finding, points.values()))),
+        }
+
+    def _pooled(self, samples: Sequence[Sample]) -> Score:
+        points = _merged(raised for sample in samples for raised in sample.objections)
+        outcome = self._voted(most_given([sample.answer for sample in samples])) if self.case.answers else {}
+        cost = {
+            "calls": sum(sample.usage.calls for sample in samples),
+            "tokens": sum(_tokens(sample.usage) for sample in samples),
+            "seconds": round(sum(sample.seconds for sample in samples), 2),
+        }
+        return Score.model_validate({"findings": list(map(self._finding, points))} | outcome | cost)
+
+    def _voted(self, leaders: list[str]) -> dict[str, object]:
+        """A tie earns what a draw by lot would, on average."""
+        return {"answers": leaders, "right": sum(is_right(item, self.case.answers) for item in leaders) / len(leaders)}
+
+    def _finding(self, point: Sequence[Raise]) -> Finding:
+        wordings = [" ".join(filter(None, [raised.problem, raised.scenario, raised.impact])) for raised in point]
+        named = (
+            flaw for flaw in self.case.flaws if any(flaw.is_named_in(words, self.case.given) for words in wordings)
+        )
+        return Finding(text=" / ".join(dict.fromkeys(wordings)), flaws=[flaw.flaw for flaw in named])
+
+
+def _merged(objections: Iterable[Raise]) -> list[list[Raise]]:
+    """Near copies are one finding, as they are in a debate."""
+    points: list[list[Raise]] = []
+    for raised in objections:
+        same = (point for point in points if lexical_similarity(point[0].problem, raised.problem) >= NEAR_COPY)
+        if (point := next(same, None)) is None:
+            points.append(point := [])
+        point.append(raised)
+    return points
+
+
+def _tokens(usage: Usage) -> int:
+    return usage.prompt_tokens + usage.completion_tokens

@@ -1,0 +1,84 @@
+"""One model with one prompt. It gets the brief, the panel's questions and the reply's form, as the seats do."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from pydantic import BaseModel
+
+from ..agents._errands import objection_form
+from ..agents._forms import Forms
+from ..agents._material import brief_text, documents_text, material
+from ..agents._views import DEFAULT_TEMPERATURE, TEMPERATURES
+from ..evidence._passages import statements
+from ..formats._prompts import default_prompts, examples
+from ..formats._scenario import Scenario
+from ..models._dialect import Request
+from ..models._schemas import listed, record
+from ..record._events import Header
+from ..record._moves import Raise
+from ..record._report import Usage
+from ..record._wording import base_language
+from ..verification._consultant import Consultant, one_seat
+
+# More would not fit a small model's reply.
+SMALL_MODEL_OBJECTIONS = 8
+
+_MODEL_SETTINGS = {"keyless_urls", "context_tokens", "timeout", "retries", "backoff", "prices"}
+
+
+class Sample(BaseModel):
+    objections: list[Raise] = []
+    answer: str = ""
+    usage: Usage
+    seconds: float
+
+
+class Baseline:
+    def __init__(self, scenario: Scenario, header: Header, *, wants_answer: bool) -> None:
+        """`scenario` is a panel's, with its models and limits settled."""
+        self._header, self._wants_answer = header, wants_answer
+        roles = [scenario.roles[seat] for seat in scenario.seats_that("position" if wants_answer else "challenge")]
+        self._most = scenario.max_objections * len(roles)
+        role = {
+            "display_name": "Expert" if wants_answer else "Reviewer",
+            "profile": "You reason with care." if wants_answer else "You look for real flaws of every kind.",
+            "focus": " ".join(dict.fromkeys(role.focus for role in roles)).strip(),
+            "model": roles[0].model,
+        }
+        alone = one_seat(role, **scenario.model_dump(include=_MODEL_SETTINGS))
+        self._consultant = Consultant(alone, None, header.brief.question, header.language)
+
+    async def sample(self) -> Sample:
+        """Raises ModelFailure."""
+        consultant = self._consultant
+        consultant.calls.clear()
+        await consultant.prepare()
+        reply = await self._ask()
+        return Sample(
+            objections=reply.get("objections", []),
+            answer=reply.get("answer", ""),
+            usage=Usage.of(consultant.calls),
+            seconds=sum(call.seconds for call in consultant.calls),
+        )
+
+    async def _ask(self) -> dict[str, Any]:
+        brief, small = self._header.brief, self._consultant.model.small
+        forms = Forms(small, base_language(self._header.language) == "en")
+        proposal = material("proposal", brief.proposal.text) if brief.proposal else ""
+        parts = list(filter(None, [brief_text(brief), documents_text(brief.documents), proposal]))
+        ask, how = self._consultant.ask, Request(temperature=TEMPERATURES["challenge"])
+        if self._wants_answer:
+            job = "small_position" if small else "position"
+            return await ask(job, parts, forms.position(), Request(temperature=DEFAULT_TEMPERATURE))
+        if not (small and forms.english and brief.proposal):
+            return await ask("challenge", parts, forms.challenge([], 0, self._most, [], []), how, allowance=self._most)
+        objections = listed(objection_form(statements(brief.proposal.text)), min(self._most, SMALL_MODEL_OBJECTIONS))
+        return await ask("small_alone", parts, record(objections=objections), replace(how, examples=(_worked(),)))
+
+
+def _worked() -> tuple[str, str]:
+    """The challengers' examples, as one review."""
+    plan = material("proposal", " ".join(item["quote"] for item in examples()))
+    objections = [{key: value for key, value in item.items() if key != "subject"} for item in examples()]
+    return f"{plan}\n\n{default_prompts()['small_alone'].strip()}", json.dumps({"objections": objections})

@@ -1,0 +1,62 @@
+"""A case is a batch's row, with what should be found."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, ValidationError
+
+from .._errors import InputError
+from ..batch import _jobs
+from ..formats._parts import listed
+from ..models._providers import Strict
+from ._scoring import Flaw, Keyword
+
+KEYS = (*_jobs.KEYS, "flaws", "answer", "area")
+ANSWER_FORMAT = "council"
+
+
+class _Key(Strict):
+    flaws: list[Flaw] | None = None
+    answer: Annotated[list[Keyword], BeforeValidator(listed), Field(min_length=1)] | None = None
+
+
+@dataclass(frozen=True)
+class Case:
+    job: _jobs.Job
+    flaws: list[Flaw]
+    answers: list[str]
+
+    @property
+    def kind(self) -> Literal["flawed", "sound", "question"]:
+        return "question" if self.answers else "flawed" if self.flaws else "sound"
+
+    @property
+    def given(self) -> str:
+        return "\n".join(self.job.texts)
+
+
+def case_of(job: _jobs.Job) -> Case:
+    values, scenario = job.row.values, job.scenario
+    answer = str(values["answer"]) if isinstance(values.get("answer"), int | float) else values.get("answer")
+    try:
+        key = _Key.model_validate({"flaws": values.get("flaws"), "answer": answer})
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(
+            f"{'.'.join(map(str, first['loc']))}: {first['msg']}. Write a flaw as "
+            '{"flaw": "TEXT", "keywords": [["code", "token"], ["guess", "predict"]]}, and an answer as text.'
+        ) from None
+    if (key.flaws is None) == (key.answer is None):
+        raise InputError("it needs either flaws ([] for a sound proposal) or an answer.")
+    case = Case(job, key.flaws or [], key.answer or [])
+    if not case.answers and scenario.proposal is None:
+        raise InputError("it has flaws but no proposal. Add one.")
+    kinds = {phase.kind for phase in scenario.phases}
+    if not kinds >= ({"position", "vote"} if case.answers else {"challenge", "rule"}):
+        wanted = f"votes on answers, as {ANSWER_FORMAT}" if case.answers else "rules on objections, as review"
+        raise InputError(f"the format {scenario.name} cannot be scored on it. Use one that {wanted} does.")
+    if scenario.gates or scenario.checklist or any(role.person for role in scenario.roles.values()):
+        raise InputError("its scenario waits for a person. Remove the gates and the people.")
+    if echoed := [flaw.flaw for flaw in case.flaws if not flaw.own_keywords(case.given)]:
+        raise InputError(f"every keyword of {echoed[0]!r} is in the proposal. Add words for the harm that it does.")
+    return case

@@ -1,0 +1,209 @@
+"""The submitter's side: a team that hands its transcript to the workers, and copies theirs into the store."""
+
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import aclosing, suppress
+from typing import Any, Self
+
+from autogen_core import CancellationToken
+from temporalio.api.enums.v1 import TaskQueueType
+from temporalio.api.taskqueue.v1 import TaskQueue
+from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
+from temporalio.client import Client, WorkflowExecutionStatus
+from temporalio.common import WorkflowIDConflictPolicy
+from temporalio.service import RPCError, RPCStatusCode
+
+from ..formats._parts import Role
+from ..formats._scenario import Scenario
+from ..models._model import Model
+from ..models._named import named_default
+from ..record._events import EVENT, Event, Note, RunEnded, RunStarted
+from ..record._transcript import Transcript
+from ..store import Store, _notes
+from ..teams._conditions import Conditions
+from ..teams._options import assemble
+from ..teams._setup import Panel
+from ..teams._team import DebateTeam, Message
+from ._connection import client_at, reported, task_queue
+from ._log import Log, Record
+from ._workflows import DebateWorkflow
+
+
+class RemotePanel(Panel):
+    """Reads the documents. Models, addresses and keys are for the worker to settle."""
+
+    def _models_for(self, seat: str, role: Role) -> list[Model]:
+        return []
+
+    def _settle_scenario(self) -> None:
+        self.scenario.model = self.scenario.model or named_default()
+        self.models["clerk"] = []
+
+    def seating(self) -> dict[str, str]:
+        def holder(role: Role) -> str:
+            spec = role.model or self.scenario.model
+            return "a person" if role.person else f"{spec.name if spec else 'the default model'} on a worker"
+
+        return {seat: holder(role) for seat, role in self.scenario.roles.items()}
+
+    def run_started(self) -> RunStarted:
+        started = super().run_started()
+        if "concurrency" in self.scenario.model_fields_set:
+            started.scenario["concurrency"] = self.scenario.concurrency
+        return started
+
+
+class RemoteTeam(DebateTeam):
+    """Cancelling its run only stops the copying. The debate goes on, and a later run catches up."""
+
+    _address: str
+    _answered = False
+
+    @classmethod
+    def at(cls, address: str, scenario: Scenario, keywords: Mapping[str, Any]) -> Self:
+        team = cls._sharing(*assemble(scenario, keywords, RemotePanel))
+        team._address = address
+        return team
+
+    @property
+    def _store(self) -> Store:
+        assert self._options.store is not None
+        return self._options.store
+
+    async def answer(self, **answer: Any) -> None:
+        await super().answer(**answer)
+        self._answered = True
+
+    def _note_run(self) -> None:
+        transcript = self._transcript
+        # Otherwise the workers may be ahead of this copy, and an event here would fork the debate.
+        if transcript and (self._answered or transcript.ended or not transcript.runs):
+            self._answered = False
+            super()._note_run()
+
+    async def _advice(self) -> str | None:
+        client = await client_at(self._address)
+        request = DescribeTaskQueueRequest(
+            namespace=client.namespace,
+            task_queue=TaskQueue(name=task_queue()),
+            task_queue_type=TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW,
+        )
+        with reported(self._address):
+            working = (await client.workflow_service.describe_task_queue(request)).pollers
+        return None if working else f"No worker is running yet. Start one: debate worker --temporal {self._address}"
+
+    async def _abandon(self) -> None:
+        if (transcript := self._transcript) is None:
+            return
+        client = await client_at(self._address)
+        with reported(self._address), self._store._claim(transcript):
+            if log := await _latest_log(client, transcript):
+                with suppress(RPCError):  # It has ended already.
+                    await log.workflow.terminate("Stopped by a user.")
+                self._catch_up(transcript, await log.read_all(settled=False))
+            if transcript.ended is None:
+                self._record(transcript, [RunEnded(status="interrupted", reason=transcript.say("cancelled"))])
+
+    async def _debate(
+        self, transcript: Transcript, conditions: Conditions, token: CancellationToken | None
+    ) -> AsyncGenerator[Message, None]:
+        client, nothing = await client_at(self._address), list[Message]()
+        with reported(self._address), self._store._claim(transcript):
+            if log := await self._hand_in(client, transcript):
+                await self._follow(log, transcript)
+        for message in nothing:  # The command and the server show events, not messages.
+            yield message
+
+    async def _hand_in(self, client: Client, transcript: Transcript) -> Log | None:
+        """The log to follow, or None if the workers had finished."""
+        self._note_run()
+        if not transcript.steps and len(transcript.events) == 1:
+            for cause in self._panel.skipped:
+                transcript.append(Note(text=transcript.say("file_skipped", cause=cause)))
+        self._store._save(transcript, *_notes.placed(transcript.header.id, self._address))
+        log = await _latest_log(client, transcript)
+        theirs = await log.read_all(settled=False) if log else []
+        agrees = self._catch_up(transcript, theirs)
+        if log and transcript.ended:
+            await _release(log, transcript)
+            return None
+        in_step = len(theirs) == len(transcript.events) + 1
+        resting = not theirs or theirs[-1].get("type") == "run_ended"
+        if log and agrees and (in_step or resting):
+            with suppress(_Closed):
+                return await _send(log, transcript, len(theirs))
+        if not isinstance(transcript.events[-1], RunStarted | Note):
+            self._record(transcript, [self._panel.run_started()])
+        handle = await client.start_workflow(
+            DebateWorkflow.run,
+            id=_workflow_id(transcript),
+            task_queue=task_queue(),
+            id_conflict_policy=WorkflowIDConflictPolicy.TERMINATE_EXISTING,
+        )
+        return await _send(Log(client, handle.id, handle.result_run_id or ""), transcript, 0)
+
+    async def _follow(self, log: Log, transcript: Transcript) -> None:
+        if self._options.on_event:
+            self._options.on_event(transcript.runs[-1])
+        async with aclosing(log.read(follow=True)) as batches:
+            async for records in batches:
+                self._record(transcript, list(map(EVENT.validate_python, records)))
+                if transcript.ended:
+                    return await _release(log, transcript)
+        status = (await log.workflow.describe()).status or WorkflowExecutionStatus.FAILED
+        reason = transcript.say("workflow_ended", status=status.name.lower())
+        return self._record(transcript, [RunEnded(status="interrupted", reason=reason)])
+
+    def _catch_up(self, transcript: Transcript, theirs: list[Record]) -> bool:
+        """Whether the two copies are of one course of events. If so, ours gets what it lacks."""
+        common = min(len(theirs) - 1, len(transcript.events))
+        if common > 0 and EVENT.validate_python(theirs[common]) != transcript.events[common - 1]:
+            return False
+        if missed := theirs[len(transcript.events) + 1 :]:
+            self._record(transcript, list(map(EVENT.validate_python, missed)))
+        return True
+
+    def _record(self, transcript: Transcript, events: list[Event]) -> None:
+        for event in events:
+            transcript.append(event)
+        self._store._save(transcript)
+        if self._options.on_event:
+            for event in events:
+                self._options.on_event(event)
+
+
+class _Closed(RPCError):
+    """The workflow has ended, so the debate needs a new one."""
+
+
+def _workflow_id(transcript: Transcript) -> str:
+    """With its time, because two stores give the same row of a batch the same id."""
+    return f"debate-{transcript.header.id}-{transcript.header.created:%Y%m%d%H%M%S%f}"
+
+
+async def _latest_log(client: Client, transcript: Transcript) -> Log | None:
+    try:
+        found = await client.get_workflow_handle(_workflow_id(transcript)).describe()
+    except RPCError as error:
+        if error.status != RPCStatusCode.NOT_FOUND:
+            raise
+        return None
+    return Log(client, found.id, found.run_id)
+
+
+async def _send(log: Log, transcript: Transcript, known: int) -> Log:
+    try:
+        if unsent := [transcript.header, *transcript.events][known:]:
+            await log.append(unsent)
+        await log.workflow.signal(DebateWorkflow.proceed)
+    except RPCError as error:
+        if error.status == RPCStatusCode.NOT_FOUND:
+            raise _Closed(error.message, error.status, error.raw_grpc_status) from None
+        raise
+    return log
+
+
+async def _release(log: Log, transcript: Transcript) -> None:
+    """The result is in the store, so the workflow may end, unless it waits at a gate."""
+    if not transcript.gate:
+        with suppress(RPCError):
+            await log.workflow.signal(DebateWorkflow.collected)

@@ -1,0 +1,135 @@
+from itertools import count, cycle
+from pathlib import Path
+
+import pytest
+
+from autogen_debate.evaluation._scoring import Flaw, is_right, most_given
+
+from .support.command import write_rows
+from .support.replies import PROPOSAL, QUESTION, challenge, judgement, objection
+from .support.server import error
+
+FLAWS = [
+    {"flaw": "hot shard", "keywords": [["shard"], ["hot", "skew"]]},
+    {"flaw": "plain passwords", "keywords": [["password", "account"], ["leak", "plain text"]]},
+    {"flaw": "no backups", "keywords": [["disk", "backup"], ["lose"]]},
+    {"flaw": "dual writes", "keywords": [["write"], ["diverge"]]},
+]
+CASE = {"id": "orders", "question": QUESTION, "proposal": PROPOSAL, "flaws": FLAWS}
+
+
+def values(result, arm):
+    return {name: figure["value"] for name, figure in result.json["arms"][arm].items()}
+
+
+def test_three_arms_are_scored_at_equal_tokens_and_a_rerun_is_free(command, server, tmp_path):
+    samples = count()
+
+    def script(request):
+        if request.seat == "reviewer":
+            found = "Writes may diverge." if next(samples) else "One shard runs hot."
+            return challenge(request, objection(found), objection("Passwords are stored in plain text.", "A leak."))
+        if request.seat == "judge":
+            reply = judgement(request)
+            return reply | {"rulings": reply["rulings"] | {"O3": {"reason": "No.", "ruling": "dismissed"}}}
+        return None
+
+    server.script = script
+    path = write_rows(tmp_path / "cases.jsonl", [CASE, {**CASE, "id": "sound", "flaws": []}])
+    result = command("eval", path, "--json")
+    scores = {
+        arm: [values(result, arm)[name] for name in ("recall", "precision", "false_alarms")]
+        for arm in result.json["arms"]
+    }
+    assert scores == {
+        "single": [0.25, 0.5, 2],
+        "pooled": [0.5, 2 / 3, 2],
+        "debate": [0.5, 1, 2],
+        "raised": [0.75, 1, 3],
+    }
+    for arms in (case["arms"] for case in result.json["cases"]):
+        assert 0 <= arms["pooled"]["tokens"] - arms["debate"]["tokens"] < arms["single"]["tokens"] * 1.1
+    [prompt] = {request.prompt for request in server.of("reviewer")}
+    assert all(words in prompt for words in (PROPOSAL, "false assumption", "abused", "can it be undone"))
+    assert not any("diverge" in request.prompt for request in server.requests)
+
+    server.requests.clear()
+    again = command("eval", path, "--out", tmp_path / "out")
+    assert ("| Pooled calls | 50% | 67% | 2.0 |" in again.out, server.requests) == (True, [])
+    assert (tmp_path / "out" / "eval.md").read_text() == again.out
+    command("eval", path, "--model", "openai:other", "--debate-only")
+    assert {(request.model, request.seat == "reviewer") for request in server.requests} == {("other", False)}
+
+
+def test_answers_are_scored_against_a_majority_vote(command, server, tmp_path):
+    alone = cycle(["10 cents", "5", "It is 5 cents.", "5.0"])
+
+    def script(request):
+        if "answer" in request.keys:
+            return {"text": "I worked it out.", "answer": next(alone) if request.seat == "expert" else "Ten"}
+        return None
+
+    server.script = script
+    result = command(
+        "eval", write_rows(tmp_path / "cases.jsonl", [{"id": 1, "question": "Cost?", "answer": 5}]), "--json"
+    )
+    assert [values(result, arm)["accuracy"] for arm in ("single", "pooled", "debate")] == [0, 1, 0]
+    assert result.json["gain"] == {"accuracy": {"value": -1, "interval": None}}
+
+
+@pytest.mark.parametrize("seat", ["risk", "judge", "reviewer"])
+def test_a_failure_is_no_score_and_is_resumed(command, server, tmp_path, seat):
+    server.script = lambda request: error(402, "Insufficient balance") if request.seat == seat else None
+    path = write_rows(tmp_path / "cases.jsonl", [CASE])
+    failed = command("eval", path, "--json")
+    assert (failed.status, failed.json["arms"], "balance" in failed.json["cases"][0]["failure"]) == (1, {}, True)
+    server.script = lambda request: None
+    assert values(command("eval", path, "--json"), "debate")["recall"] == 0.75
+
+
+def test_intervals_come_from_the_spread_of_the_cases(command, tmp_path):
+    cases = [{**CASE, "id": n, "flaws": FLAWS[:1] if n % 2 else FLAWS[3:]} for n in range(8)]
+    result = command("eval", write_rows(tmp_path / "cases.jsonl", cases), "--debate-only", "--rounds", 1, "--json")
+    recall = result.json["arms"]["debate"]["recall"]
+    assert (recall["value"], recall["interval"]) == (0.5, [0.125, 0.875])
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"flaws": None}, "either flaws"),
+        ({"flaws": ["hot shard"]}, "Write a flaw as"),
+        ({"flaws": [{"flaw": "echo", "keywords": [["plain text"]]}]}, "is in the proposal"),
+        ({"proposal": None}, "no proposal"),
+        ({"format": "council"}, "cannot be scored"),
+    ],
+)
+def test_a_bad_case_is_named_before_any_call(command, server, tmp_path, change, cause):
+    result = command("eval", write_rows(tmp_path / "cases.jsonl", [CASE, {**CASE, "id": 2, **change}]))
+    assert (result.status, "line 2" in result.err, cause in result.err, server.requests) == (2, True, True, [])
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parents[1].glob("benchmarks/cases/*.jsonl")), ids=lambda path: path.stem
+)
+def test_our_cases_run_and_echoing_them_earns_nothing(command, server, path):
+    def echo(request):
+        return challenge(
+            request, objection(request.prompt.split('"proposal">')[1].split("</")[0], scenario="", impact="")
+        )
+
+    server.script = lambda request: echo(request) if "objections" in request.keys else None
+    result = command("eval", path, "--debate-only", "--rounds", 1, "--json")
+    assert (result.status, values(result, "debate").get("recall", 0)) == (0, 0)
+
+
+def test_keywords_start_words_in_english_and_stand_anywhere_in_chinese():
+    flaw = Flaw(flaw="race", keywords=[["race", "并发"]])
+    named = [flaw.is_named_in(words, "") for words in ("Two RACES.", "A trace.", "高并发时出错")]
+    assert named == [True, False, True]
+
+
+def test_an_answer_that_hedges_or_only_holds_the_digits_is_wrong():
+    answers = ("5 cents", "15", "0.5", "5 or 10", "not 5", "-5", "Five.")
+    assert [is_right(answer, ["5", "five"]) for answer in answers] == [True, *[False] * 5, True]
+    assert most_given(["Paris", "Rome", "paris.", "Rome"]) == ["paris.", "Rome"]
