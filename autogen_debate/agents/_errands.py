@@ -5,26 +5,26 @@ costs as much as a word; code puts them into the usual form.
 """
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from ..evidence._diffs import diff_lines
-from ..evidence._passages import section, statements, title
+from ..evidence._passages import statements, title
 from ..formats._prompts import examples
 from ..models._schemas import OPENINGS, Schema, one_of, record, text
 from ..record._draft import find_passage
 from ..record._ledger import Objection
 from ..record._moves import SEVERITIES
 from ..selectors._work import cap
-from ._material import cited, plain_thread
+from ._material import cited, plain, plain_thread
 from ._portion import Portion
 from ._tasks import Place, Task
 
-PARAGRAPH_CHARACTERS = 1000
+STEADY = 0.1
 
+_WARNS = "The risk is that"
 _MENDS, _DISPUTES = "We will", "I disagree, because"
-_UPHOLDS, _DISMISSES = "It is real, because", "It is made up, because"
+_UPHOLDS, _DISMISSES = "It is risky, because", "It is safe, because"
 
 Reply = dict[str, Any]
 
@@ -48,13 +48,13 @@ def errand_for(place: Place, part: Portion) -> Errand | None:
     if kind not in ("answer", "rule") or not part.items or not find_passage(part.text, part.items[0].quote):
         return None
     if kind == "rule":
-        return _ruling(place, part)
+        return _ruling(place, part.items[0])
     return _answer(place, part.items[0]) if place.phase.edits else None
 
 
 def objection_form(quotes: list[str]) -> Schema:
     choice = {"quote": text(choices=quotes)} if len(quotes) > 1 else {}
-    return record(**choice, problem=text(1), fix=text(1), severity=one_of(SEVERITIES))
+    return record(**choice, problem=text(1) | {OPENINGS: [_WARNS]}, fix=text(1), severity=one_of(SEVERITIES))
 
 
 def _passages(place: Place) -> list[list[str]]:
@@ -81,20 +81,20 @@ def _challenge(place: Place) -> Errand | None:
     values = {"allowance": 1, "least": 1}
     task = Task("small_flaw", objection_form(passage), values, partial=more, expand=expand)
     shown = cited(title(place.text) or place.transcript.header.brief.question, " ".join(passage))
-    return Errand(task, shown, _worked(quoting=len(passage) > 1), temperature=0.1)
+    worked = flawed_examples(quoting=len(passage) > 1)
+    turns = tuple((cited(item["subject"], item["quote"]), json.dumps(reply)) for item, reply in worked)
+    return Errand(task, shown, turns, STEADY)
 
 
-def _worked(*, quoting: bool) -> tuple[tuple[str, str], ...]:
+def flawed_examples(*, quoting: bool) -> list[tuple[dict[str, str], dict[str, str]]]:
+    """Each with the objection to it."""
     keys = ["quote"] * quoting + ["problem", "fix", "severity"]
-    return tuple(
-        (cited(item["subject"], item["quote"]), json.dumps({key: item[key] for key in keys}))
-        for item in examples()
-    )
+    return [(item, {key: item[key] for key in keys}) for item in examples() if "fix" in item]
 
 
-def _one_line(job: str, openings: list[str], expand: Callable[[Reply], Reply], **values: object) -> Task:
+def _one_line(*openings: str) -> Schema:
     """A small model picks a value at random, even against its own reason. So the reason's first words pick it."""
-    return Task(job, record(reason=text(1) | {OPENINGS: openings}), values, partial=job == "rule", expand=expand)
+    return record(reason=text(1) | {OPENINGS: list(openings)})
 
 
 def _answer(place: Place, objection: Objection) -> Errand:
@@ -104,19 +104,20 @@ def _answer(place: Place, objection: Objection) -> Errand:
         return {"answers": {objection.id: reply | move}}
 
     shown = plain_thread(objection, place.transcript, with_fix=True)
-    return Errand(_one_line("small_mend", [_MENDS, _DISPUTES], expand), shown)
+    return Errand(Task("small_mend", _one_line(_MENDS, _DISPUTES), expand=expand), shown)
 
 
-def _ruling(place: Place, part: Portion) -> Errand:
-    objection = part.items[0]
+def _ruling(place: Place, objection: Objection) -> Errand:
+    """Asked whether an objection is real, it only looks for it in the text. So it is asked about the decision."""
 
     def expand(reply: Reply) -> Reply:
         ruling = "dismissed" if reply["reason"].startswith(_DISMISSES) else "upheld"
         return {"rulings": {objection.id: reply | {"ruling": ruling}}}
 
-    at = objection.position(part.text)
-    start, end = section(part.text, at, PARAGRAPH_CHARACTERS)
-    paragraph = part.text[start:at] + part.text[at:end].partition("\n\n")[0]
-    thread = plain_thread(objection, place.transcript, with_fix=False)
-    shown = f"{cited('Context', paragraph)}\n\n{thread}"
-    return Errand(_one_line("rule", [_UPHOLDS, _DISMISSES], expand, ids=[objection.id]), shown)
+    def shown(quote: str, *problems: str) -> str:
+        return "\n".join([*(plain(f"Objection: {problem}") for problem in problems), cited("Decision", quote)])
+
+    problems = (item.problem for item in (objection, *place.transcript.ledger.repeats_of(objection)))
+    worked = ((shown(item["quote"], item["problem"]), json.dumps({"reason": item["reason"]})) for item in examples())
+    task = Task("small_weigh", _one_line(_UPHOLDS, _DISMISSES), partial=True, expand=expand)
+    return Errand(task, shown(objection.quote, *problems), tuple(worked), STEADY)

@@ -20,9 +20,13 @@ def material(name: str, text: str) -> str:
     return f'<material name="{title}">\n{_MARKUP.sub("&lt;", text.strip())}\n</material>'
 
 
-def cited(name: str, text: str) -> str:
+def plain(line: str) -> str:
     """For a small model, which tags distract. It is one line, so the text cannot add another."""
-    return _MARKUP.sub("&lt;", one_line(f'{name}: "{text}"'))
+    return _MARKUP.sub("&lt;", one_line(line))
+
+
+def cited(name: str, text: str) -> str:
+    return plain(f'{name}: "{text}"')
 
 
 def quoted_tokens(document: Document) -> int:
@@ -93,4 +97,4 @@ def plain_thread(objection: Objection, transcript: Transcript, *, with_fix: bool
     lines = [f'The proposal says: "{objection.quote}"'] if objection.quote and objection.location else []
     lines += [f"A reviewer objects: {item.problem}" for item in (objection, *transcript.ledger.repeats_of(objection))]
     lines += [f"The reviewer suggests: {objection.fix}"] * with_fix
-    return _MARKUP.sub("&lt;", "\n".join(map(one_line, lines)))
+    return "\n".join(map(plain, lines))

@@ -107,11 +107,11 @@ class View:
         return Duty(place, task, briefing, f"{briefing}\n\n{self._instruction(task)}", request, part, self.cuts)
 
     def _duty_for(self, errand: Errand, stable: str, part: Portion) -> Duty:
-        """All that does not change comes first, the instruction too, so that the model reads it only once."""
+        """The instruction follows each passage: a small model heeds only what it read last."""
         question = f"Question: {self.place.transcript.header.brief.question}"  # It would take this for the passage.
-        preface = "\n\n".join(filter(None, [stable.removeprefix(question).strip(), self._instruction(errand.task)]))
-        asked, replies = [*(text for text, _ in errand.examples), errand.shown], (reply for _, reply in errand.examples)
-        asked[0] = f"{preface}\n\n{asked[0]}"
+        instruction, replies = self._instruction(errand.task), (reply for _, reply in errand.examples)
+        asked = [f"{shown}\n{instruction}" for shown in (*(text for text, _ in errand.examples), errand.shown)]
+        asked[0] = f"{stable.removeprefix(question).strip()}\n\n{asked[0]}".lstrip()
         temperature = self._setting("temperature", errand.temperature or TEMPERATURES[self.place.step.kind])
         request = Request(errand.task.schema, temperature, self._setting("top_p", None), self._reply_tokens)
         request = replace(request, examples=tuple(zip(asked, replies, strict=False)))

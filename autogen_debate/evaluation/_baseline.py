@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ..agents._errands import objection_form
+from ..agents._errands import flawed_examples, objection_form
 from ..agents._forms import Forms
 from ..agents._material import brief_text, documents_text, material
 from ..agents._views import DEFAULT_TEMPERATURE, TEMPERATURES
@@ -78,7 +78,7 @@ class Baseline:
 
 
 def _worked() -> tuple[str, str]:
-    """The challengers' examples, as one review."""
+    """The panel's examples, as one review."""
     plan = material("proposal", " ".join(item["quote"] for item in examples()))
-    objections = [{key: value for key, value in item.items() if key != "subject"} for item in examples()]
+    objections = [objection for _, objection in flawed_examples(quoting=True)]
     return f"{plan}\n\n{default_prompts()['small_alone'].strip()}", json.dumps({"objections": objections})

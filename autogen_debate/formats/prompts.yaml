@@ -153,14 +153,17 @@ small_challenge: |
   {% endif %}
 
 small_flaw: |
-  Each message quotes a decision from a plan. Say what is wrong with that decision, and what harm follows.
+  What is the biggest risk of this decision?
 
 small_mend: |
   Answer the reviewer in under 15 words: say what you will do instead, or why you disagree.
 
+small_weigh: |
+  Is this decision risky or safe?
+
 # For `debate eval`: one model on its own.
 small_alone: |
-  Find the worst flaws of the proposal. For each, quote the decision, and say what is wrong with it and what harm follows.
+  Find the riskiest decisions of the proposal. Quote each one once. What is its biggest risk?
 
 small_position: |
   {{ question }} Reply in JSON with one short answer, and your reasons.
@@ -170,7 +173,7 @@ small_answer: |
 
 small_rule: |
   {% if ids %}
-  Some objections are made up. Is this one real or made up? Reply in JSON with your reason, in under 15 words.
+  Some objections are made up. Is this one real or made up? Reply in JSON with your reason.
   {% else %}
   Decide. Reply in JSON: key_decisions, assumptions, risks, reason, and decision: {% for value, meaning in decisions.items() %}{{ value }} ({{ meaning }}){{ ", " if not loop.last }}{% endfor %}
   {% endif %}
