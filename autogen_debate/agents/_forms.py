@@ -47,7 +47,7 @@ _STARTS: dict[str, Schema] = {
     "reasons": {OPENINGS: ["This is because"]},
     "prose": {OPENINGS: ["The program must"]},
     "about": {OPENINGS: ["This cause explains why"]},
-    "key_decisions": {OPENINGS: ["Before going ahead, we must"]},
+    "key_decisions": {OPENINGS: ["Before going ahead, we must decide whether"]},
     "assumptions": {LEAD_IN: "The proposal assumes that"},
     "risks": {LEAD_IN: "Even after the changes, there is a risk that"},
     "missing_information": {OPENINGS: ["The proposal does not say"]},
