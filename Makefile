@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: demo test faults
+.PHONY: demo test faults bench
 
 demo: $(READY)
 	@$(BIN)/debate run "Should we launch gift cards with this design?" --proposal scenarios/inputs/gift-cards.md --model local
@@ -15,6 +15,9 @@ test: $(READY)
 
 faults: $(READY)
 	$(BIN)/python -m benchmarks.fault_run
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks.speed_run
 
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Try: make PYTHON=python3.12")'

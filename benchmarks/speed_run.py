@@ -72,6 +72,7 @@ async def beside_stock(server: Provider, store: Store, latency: float) -> None:
         for name, other in (("selector_func", by_function), ("picking by model", by_model)):
             ratio = own.tokens() / other.tokens()
             show(f"  Prompt tokens against {name}", f"{ratio:.0%}", f"{share:.0%} or less", ratio <= share)
+    await client.close()
 
 
 async def alone(server: Provider, store: Store) -> None:
@@ -81,6 +82,7 @@ async def alone(server: Provider, store: Store) -> None:
     run = await timed(DebateTeam.from_format("roundtable", model_client=client), QUESTION, server)
     tokens = run.tokens() + run.tokens("completion")
     show(f"A whole roundtable, {len(run.requests)} calls", f"{tokens:,} tokens", "under 12,000", tokens < 12_000)
+    await client.close()
     for rounds in (USUAL_ROUNDS, 10 * USUAL_ROUNDS):
         stored, bare = [await overhead.milliseconds_a_turn(rounds, kept) for kept in (store, None)]
         show(f"Overhead a turn, {rounds} rounds, store on", f"{stored:.1f} ms", "under 5 ms", stored < 5)

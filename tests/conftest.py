@@ -1,4 +1,5 @@
 import os
+import signal
 from functools import partial
 
 import pytest
@@ -15,6 +16,9 @@ from .support.site import Site
 MODEL_INFO = {
     "vision": False, "function_calling": True, "json_output": True, "structured_output": True, "family": "unknown",
 }  # fmt: skip
+
+# A shell's background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

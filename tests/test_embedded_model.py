@@ -7,7 +7,7 @@ from autogen_core.models import UserMessage
 from pydantic import BaseModel
 
 from autogen_debate import ScenarioError
-from autogen_debate.models import EmbeddedChatCompletionClient
+from autogen_debate.models import EmbeddedChatCompletionClient, _embedded
 from autogen_debate.models._failures import ModelFailure
 
 from .support.command import debate
@@ -40,6 +40,16 @@ async def test_the_client_serves_any_agent_and_outlives_a_cancel():
     question = [UserMessage(content="Is red warm?", source="user")]
     results = await asyncio.gather(*(client.create(question, json_output=Colour) for _ in range(2)))
     assert all(isinstance(Colour.model_validate_json(result.content).warm, bool) for result in results)
+
+
+async def test_the_engine_is_replaced_when_its_cache_is_full(monkeypatch):
+    monkeypatch.setattr(_embedded, "MOST_CACHED_BLOCKS", 1)
+    client, engines = EmbeddedChatCompletionClient(TINY), []
+    for _ in range(2):
+        reply = await client.create([UserMessage(content="Hello.", source="user")], extra_create_args={"max_tokens": 2})
+        engines.append(client._engine._runner)
+    assert reply.content
+    assert engines[0] is not engines[1]
 
 
 async def test_a_folder_that_is_no_model_is_named(tmp_path):

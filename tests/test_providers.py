@@ -194,3 +194,11 @@ async def test_refused_settings_of_a_users_own_client_are_dropped(server, review
     report = await review(rounds=1, model_client=client)
     assert (report.status, len(report.warnings)) == ("decided", 4)
     assert not any("degrees" in str(request.body) for request in server.requests)
+
+
+@pytest.mark.parametrize(("provider", "shared"), [("openai", True), ("gemini", False)])
+async def test_a_form_that_many_objections_share_is_sent_once(review, server, provider, shared):
+    report = await review(model=f"{provider}:test", rounds=1)
+    sent = str(server.of("judge")[0].body["response_format"])
+    assert (sent.count("'upheld'"), "$ref" in sent) == (1 if shared else 3, shared)
+    assert [item.status for item in report.objections] == ["upheld"] * 3

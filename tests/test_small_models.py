@@ -6,6 +6,10 @@ from autogen_debate import DebateTeam
 from autogen_debate.formats._loading import format_names
 
 from .support.replies import PROPOSAL, QUESTION, answer, challenge, objection
+from .support.server import error
+
+SENTENCES = PROPOSAL.splitlines()
+HARMS = ["one shard runs hot", "copies drift apart", "a leak exposes accounts", "a disk failure loses orders"]
 
 
 async def on_a_small_model(format="review", **keywords):
@@ -16,11 +20,41 @@ async def on_a_small_model(format="review", **keywords):
     return team.report()
 
 
-async def test_it_takes_one_objection_a_call_and_decides_apart(server):
+def latest(request):
+    return request.body["messages"][-1]["content"]
+
+
+def panel(request):
+    if "problem" in request.keys:
+        place = next(at for at, line in enumerate(SENTENCES) if line in latest(request))
+        return {"problem": f"The risk is that {HARMS[place]}.", "fix": "Avoid it.", "severity": "medium"}
+    if request.keys == ["reason"] and request.seat == "proposer":
+        return {"reason": "We will hash passwords." if "Passwords" in latest(request) else "I disagree, because no."}
+    if request.keys == ["reason"]:
+        return {"reason": f"It is {'safe' if 'both tables' in latest(request) else 'risky'}, because it is so."}
+    return None
+
+
+async def test_each_sentence_is_attacked_answered_and_ruled_on_by_itself(server):
+    server.script = panel
     report = await on_a_small_model(proposal=PROPOSAL)
-    assert [request.ids("answers") for request in server.of("proposer")] == [["O1"], ["O2"], ["O3"]]
-    assert [request.ids("rulings") for request in server.of("judge")] == [["O1"], ["O2"], ["O3"], []]
-    assert (report.verdict.decision, {item.status for item in report.objections}) == ("revise", {"upheld"})
+    assert {item.quote: (item.problem, item.status) for item in report.objections} == {
+        sentence: (f"The risk is that {harm}.", "dismissed" if "both tables" in sentence else "upheld")
+        for sentence, harm in zip(SENTENCES, HARMS, strict=True)
+    }
+    *errands, decision = server.requests
+    assert [sum(sentence in request.prompt for sentence in SENTENCES) for request in errands] == [1] * 12
+    assert ("decision" in decision.keys, report.verdict.decision, report.unheard) == (True, "revise", [])
+    assert report.proposal.text == PROPOSAL.replace(SENTENCES[2], "We will hash passwords.")
+
+
+async def test_a_challenger_that_misses_a_passage_counts_as_unheard(server):
+    def script(request):
+        return error(500, "Down.") if SENTENCES[3] in latest(request) and "problem" in request.keys else panel(request)
+
+    server.script = script
+    report = await on_a_small_model(proposal=PROPOSAL, retries=0)
+    assert ([item.quote for item in report.objections], report.unheard) == (SENTENCES[:3], ["correctness"])
 
 
 async def test_a_quote_that_the_grammar_cut_short_is_made_whole(server):
@@ -34,7 +68,7 @@ async def test_a_quote_that_the_grammar_cut_short_is_made_whole(server):
         return None
 
     server.script = script
-    report = await on_a_small_model(proposal=sentence)
+    report = await on_a_small_model(proposal=sentence, language="de")
     assert (report.objections[0].quote, report.proposal.text) == (sentence, "Passwords are random.")
 
 

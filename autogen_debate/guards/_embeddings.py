@@ -7,7 +7,9 @@ from typing import Any
 
 from .._errors import ScenarioError
 
-SAME_POINT = 0.8
+# Both are tuned on the training pairs of docs/benchmarks.md, the first for 2% false alarms.
+SAME_POINT = 0.65
+TOPIC_DISCOUNT = 0.65
 
 
 def require_extra() -> None:
@@ -33,9 +35,17 @@ def _vector(name: str, text: str) -> Any:
     return load(name).encode(text, normalize_embeddings=True, show_progress_bar=False)
 
 
-def cosine(name: str, first: str, second: str) -> float:
-    return float(_vector(name, first) @ _vector(name, second))
+@lru_cache(maxsize=4096)
+def _beyond(name: str, question: str, text: str) -> Any:
+    """Every point in a debate is about its question, which makes any two look alike."""
+    topic, point = _vector(name, question), _vector(name, text)
+    rest = point - TOPIC_DISCOUNT * (point @ topic) * topic
+    return rest / (rest @ rest) ** 0.5
 
 
-def repeated(name: str, points: Sequence[str], earlier: Sequence[str]) -> list[bool]:
-    return [any(cosine(name, point, other) >= SAME_POINT for other in earlier) for point in points]
+def similarity(name: str, question: str, first: str, second: str) -> float:
+    return float(_beyond(name, question, first) @ _beyond(name, question, second))
+
+
+def repeated(name: str, question: str, points: Sequence[str], earlier: Sequence[str]) -> list[bool]:
+    return [any(similarity(name, question, point, other) >= SAME_POINT for other in earlier) for point in points]

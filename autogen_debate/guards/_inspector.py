@@ -86,15 +86,16 @@ class TurnInspector:
             return None
         recent = (point for turn in reversed(duty.place.visible_turns) for point in _manners.points(turn.move))
         earlier = list(islice(recent, POINTS_REMEMBERED))
-        repeated = await self._repeated(points, earlier, self.guards.similarity if thorough and earlier else "lexical")
+        method = self.guards.similarity if thorough and earlier else "lexical"
+        repeated = await self._repeated(points, earlier, method, duty.place.transcript.header.brief.question)
         if isinstance(move, Challenge):
             repeated = [found or bool(raised.repeats) for found, raised in zip(repeated, move.objections, strict=True)]
         stale = sum(len(point) for point, found in zip(points, repeated, strict=True) if found)
         return round(1 - stale / sum(map(len, points)), 2)
 
-    async def _repeated(self, points: list[str], earlier: list[str], method: str) -> list[bool]:
+    async def _repeated(self, points: list[str], earlier: list[str], method: str, question: str) -> list[bool]:
         if self.similarity is None and method == "embeddings":
-            return await asyncio.to_thread(_embeddings.repeated, self.guards.embedding_model, points, earlier)
+            return await asyncio.to_thread(_embeddings.repeated, self.guards.embedding_model, question, points, earlier)
         if self.similarity is None and method == "model" and (judged := await self.clerk.repeats(points, earlier)):
             return judged
         similarity = self.similarity or lexical_similarity
