@@ -2,7 +2,6 @@
 
 import ast
 import asyncio
-import copy
 import unicodedata
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -14,6 +13,7 @@ from ..agents._speaker import Fault, Findings
 from ..agents._views import Duty
 from ..evidence._similarity import NEAR_COPY, Similarity, lexical_similarity
 from ..formats._parts import Guards
+from ..record._draft import Draft
 from ..record._events import Event, Guard
 from ..record._moves import LEAST_NOVELTY, Answer, Ballot, Challenge, Judgement, Move, Speech, Work
 from ..record._text import every_word
@@ -125,7 +125,7 @@ def _faults_of_form(move: Move, duty: Duty) -> Iterator[Fault]:
         case Work() if move.path.endswith(".py") and (problem := _syntax_error(move.content)):
             yield Fault("syntax", f"it is not valid Python ({problem})", f"{move.path}, {problem}")
         case Answer() if not duty.place.small:
-            draft = copy.deepcopy(duty.place.transcript.ledger.draft)
+            draft = Draft(duty.place.transcript.ledger.draft.text)
             for key, reply in move.answers.items():
                 if reply.stance == "fixed" and not (reply.edit and draft.apply(key, reply.edit)):
                     yield Fault(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from ..evidence._passages import split_sentences
 from ..record._moves import Answer, Ballot, Challenge, Judgement, Move, Plan, Position, Proposal, Speech, Work
@@ -96,9 +97,11 @@ def impersonated(words: Iterable[str], others: Mapping[str, str], *, labels_too:
     return None
 
 
+# Each turn is compared with the same earlier ones.
+_sentences = lru_cache(maxsize=512)(split_sentences)
+
+
 def points(move: Move) -> list[str]:
     if isinstance(move, Challenge):
         return [raised.problem for raised in move.objections]
-    return (
-        [] if isinstance(move, Work) else [sentence for words in own_words(move) for sentence in split_sentences(words)]
-    )
+    return [] if isinstance(move, Work) else [sentence for words in own_words(move) for sentence in _sentences(words)]

@@ -1,21 +1,29 @@
 """The proposal as it changes, and who has read which part of it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from ._moves import Edit, Span
 
 
 def find_passage(text: str, passage: str, near: int = 0) -> Span | None:
     """Where `passage` stands in `text`, however its lines are wrapped. Of several, the one nearest to `near`."""
-    squeezed = "".join(passage.split())
-    if not squeezed:
+    if not (squeezed := "".join(passage.split())):
         return None
-    # Chinese text wraps between any two characters, so white space may fall anywhere.
-    for pattern in (re.escape(passage), r"\s*".join(map(re.escape, squeezed))):
-        if spans := [match.span() for match in re.finditer(pattern, text)]:
-            return min(spans, key=lambda span: abs(span[0] - near))
-    return None
+    spans, start = [], text.find(passage)
+    while start >= 0:
+        spans.append((start, start + len(passage)))
+        start = text.find(passage, start + len(passage))
+    if not spans and squeezed in "".join(text.split()):  # Compiling the pattern costs far more than this test.
+        spans = [match.span() for match in _however_wrapped(squeezed).finditer(text)]
+    return min(spans, key=lambda span: abs(span[0] - near), default=None)
+
+
+@lru_cache(maxsize=256)
+def _however_wrapped(squeezed: str) -> re.Pattern[str]:
+    """Chinese text wraps between any two characters, so white space may fall anywhere."""
+    return re.compile(r"\s*".join(map(re.escape, squeezed)))
 
 
 @dataclass
@@ -34,6 +42,10 @@ class Draft:
     text: str = ""
     changes: list[Change] = field(default_factory=list)
     read_to: dict[str, int] = field(default_factory=dict)
+
+    def copy(self) -> "Draft":
+        changes = [replace(item, seen_by=set(item.seen_by), read_to=dict(item.read_to)) for item in self.changes]
+        return Draft(self.text, changes, dict(self.read_to))
 
     def apply(self, objection: str, edit: Edit, near: int = 0) -> bool:
         """Make the edit, if its passage exists and it changes something. An empty `find` appends."""

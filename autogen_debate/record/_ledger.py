@@ -1,5 +1,6 @@
 """Every objection, from the turn that raised it to the ruling on it."""
 
+import copy
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
@@ -81,6 +82,16 @@ class Ledger:
         self.fields: Fields = {}
         self.tasks: list[Task] = []
         self.extra_objections = 0
+
+    def copy(self) -> "Ledger":
+        """Only what a turn can change is copied: a deep copy would be most of a long debate's overhead."""
+        other = copy.copy(self)
+        other.draft, other.satisfied = self.draft.copy(), set(self.satisfied)
+        other.objections = {
+            key: item.model_copy(update={"answers": [answer.model_copy() for answer in item.answers]})
+            for key, item in self.objections.items()
+        }
+        return other
 
     @property
     def originals(self) -> list[Objection]:

@@ -1,6 +1,5 @@
 """The transcript is a debate's only state. Everything else on this class is an index that `append` keeps."""
 
-import copy
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
@@ -165,7 +164,7 @@ class Transcript:
 
     def ledger_so_far(self) -> Ledger:
         """The ledger with the unfinished step entered too, so that an interruption hides no objection."""
-        ledger = copy.deepcopy(self.ledger)
+        ledger = self.ledger.copy()
         ledger.enter(self.pending_turns(), {})
         return ledger
 

@@ -60,7 +60,8 @@ class Debate:
     def record(self, *events: Event) -> None:
         for event in events:
             self.transcript.append(event)
-        if self._options.store:
+        # The end of a step follows from its turns, so it can wait for the next commit and save a sync of the disk.
+        if self._options.store and not all(isinstance(event, StepEnded) for event in events):
             self._options.store._save(self.transcript)
         if self._options.on_event:
             for event in events:
