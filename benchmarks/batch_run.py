@@ -3,12 +3,13 @@
 import argparse
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from .speed.provider import provider
@@ -21,6 +22,11 @@ READINGS = 10
 def megabytes(pid: int) -> float:
     resident = subprocess.run(["ps", "-o", "rss=", "-p", str(pid)], capture_output=True, text=True).stdout
     return int(resident.strip() or 0) * 1024 / 1e6
+
+
+def under_way(store: Path) -> int:
+    with closing(sqlite3.connect(store, timeout=60)) as database:
+        return database.execute("SELECT count(*) FROM debates WHERE status = 'running'").fetchone()[0]
 
 
 @contextmanager
@@ -41,7 +47,7 @@ def workers(count: int, concurrency: int) -> Iterator[list[str]]:
 
 
 def run(folder: Path, rows: int, flags: list[str]) -> None:
-    path = folder / "rows.jsonl"
+    path, store = folder / "rows.jsonl", folder / "debates.sqlite"
     lines = ({"id": number, "question": QUESTION, "proposal_text": PROPOSAL} for number in range(rows))
     path.write_text("".join(json.dumps(line) + "\n" for line in lines), "utf-8")
     command = [sys.executable, "-m", "autogen_debate", "batch", str(path), "--json", *flags]
@@ -57,10 +63,10 @@ def run(folder: Path, rows: int, flags: list[str]) -> None:
             if reading or now - sampled > 1:
                 sampled, peak = now, max(peak, held := megabytes(batch.pid))
             if reading:
-                print(f"{done:>7,} done {now - started:>6.0f} s {held:>6.0f} MB", flush=True)
+                print(f"{done:>7,} done {under_way(store):>4} under way {now - started:>5.0f} s {held:>5.0f} MB")
     if decided < rows:
         raise SystemExit(f"Only {decided} of {rows} were decided, so the figures mean nothing.\n{log.read_text()}")
-    stored = (folder / "debates.sqlite").stat().st_size / rows / 1000
+    stored = store.stat().st_size / rows / 1000
     print(f"{rows / (time.perf_counter() - started):.1f} debates a second; {peak:.0f} MB at most")
     print(f"{stored:.0f} kB a debate in the store")
 
