@@ -37,7 +37,7 @@ def test_rows_are_debated_stored_and_skipped_the_second_time(command, server, tm
     given = [
         {"id": "a", "question": "Ship it?", "proposal": "plan.md", "files": ["notes.txt"]},
         {"id": 7, "question": "可以上线吗？", "proposal": "Move to Node.js"},
-        {"id": "c", "question": "Which database?", "format": "council", "owner": "Li"},
+        {"id": "c", "question": "Which database?", "format": " Council.", "owner": "Li"},
     ]
     flags = (write_rows(tmp_path / "rows.jsonl", given), "--model", "judge=openai:strong", *ONE_ROUND)
     first = command("batch", *flags)

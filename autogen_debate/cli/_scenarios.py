@@ -1,6 +1,7 @@
 """From flags to a scenario. Flags beat the scenario file, which beats the environment."""
 
 import sys
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -68,7 +69,7 @@ class RowScenarios:
         self._built: dict[str | None, Scenario] = {}
 
     def of(self, format: str | None) -> Scenario:
-        name = format.strip().lower() if format else self.format
+        name = unicodedata.normalize("NFKC", format).strip(" \t.。").lower() if format else self.format
         if name not in self._built:
             scenario = new(name, self.path, self.trust, [], [], **self._fields)
             self._built[name] = seated(scenario, [flag for flag in self._models if _concerns(flag, scenario)])

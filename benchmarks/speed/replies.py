@@ -56,7 +56,7 @@ class Writer:
         if key == "quote":
             return self._lot.choice(sentences)
         if key == "find":
-            return sentences.pop(self._lot.randrange(len(sentences))) if words and sentences else sentences[0]
+            return sentences.pop(self._lot.randrange(len(sentences))) if words and sentences[1:] else sentences[0]
         if key == "text":
             return " ".join(self._prose(min(15, words - start)) for start in range(0, words, 15))
         return {"boolean": False, "integer": 5}.get(str(kind), self._prose(words))
