@@ -52,7 +52,7 @@ def run(folder: Path, rows: int, flags: list[str]) -> None:
     path.write_text("".join(json.dumps(line) + "\n" for line in lines), "utf-8")
     command = [sys.executable, "-m", "autogen_debate", "batch", str(path), "--json", *flags]
     environment, started = os.environ | {"DEBATE_HOME": str(folder)}, time.perf_counter()
-    peak, decided, sampled = 0.0, 0, 0.0
+    peak, busiest, decided, sampled = 0.0, 0, 0, 0.0
     with (
         (log := folder / "log").open("w") as errors,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, env=environment) as batch,
@@ -61,13 +61,13 @@ def run(folder: Path, rows: int, flags: list[str]) -> None:
             decided += json.loads(line)["status"] == "decided"
             now, reading = time.perf_counter(), done % max(rows // READINGS, 1) == 0
             if reading or now - sampled > 1:
-                sampled, peak = now, max(peak, held := megabytes(batch.pid))
+                sampled, peak, busiest = now, max(peak, megabytes(batch.pid)), max(busiest, under_way(store))
             if reading:
-                print(f"{done:>7,} done {under_way(store):>4} under way {now - started:>5.0f} s {held:>5.0f} MB")
+                print(f"{done:>7,} done {now - started:>5.0f} s; so far at most {busiest} at once and {peak:.0f} MB")
     if decided < rows:
         raise SystemExit(f"Only {decided} of {rows} were decided, so the figures mean nothing.\n{log.read_text()}")
     stored = store.stat().st_size / rows / 1000
-    print(f"{rows / (time.perf_counter() - started):.1f} debates a second; {peak:.0f} MB at most")
+    print(f"{rows / (time.perf_counter() - started):.1f} debates a second")
     print(f"{stored:.0f} kB a debate in the store")
 
 
@@ -75,7 +75,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=5000)
     parser.add_argument("--concurrency", type=int, default=500, help="at least as many debates run at once")
-    parser.add_argument("--latency", type=float, default=0.5, help="seconds a call")
+    parser.add_argument(
+        "--latency", type=float, default=10, help="seconds a call; with less, debates end faster than 500 can start"
+    )
     parser.add_argument("--workers", type=int, default=0, help="needs the temporal program")
     options = parser.parse_args()
     with (
