@@ -210,13 +210,14 @@ async def test_a_writer_that_was_given_up_adds_nothing_and_the_chain_crosses_vol
 
 
 def test_the_web_server_hands_in_stops_resumes_and_catches_up(cluster, server):
-    cluster.worker(OPENAI_API_KEY=KEY)
+    worker = cluster.worker(OPENAI_API_KEY=KEY)
     site = Site(*cluster.flag)
     try:
         server.script = always("proposer", HANG)
         address = site.debate(question=QUESTION, proposal=PROPOSAL, rounds=1, gates=["sign_off"])
         server.wait_for(lambda: server.of("proposer"))
         assert site.post(f"{address}/stop").json["status"] == "interrupted"
+        server.wait_for(lambda: "dropped" in worker.log())
         release = threading.Event()
         server.script = always("judge", lambda request: release.wait(60) and None)
         site.post(f"{address}/resume")

@@ -9,6 +9,7 @@ from typing import Any
 
 from temporalio import activity
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
+from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from temporalio.service import RPCError
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
@@ -67,15 +68,22 @@ class Host:
     async def advance(self) -> None:
         info = activity.info()
         log = Log(activity.client(), info.workflow_id or "", info.workflow_run_id or "")
-        beating = asyncio.create_task(_beat())
+        beating, name = asyncio.create_task(_beat()), info.workflow_id
         try:
             records = await log.read_all(settled=info.attempt > 1)
             records += await log.read_all(settled=True) if log.volume else []
             transcript = Transcript.load({"header": records[0], "events": records[1:]})
+            name = transcript.header.id
             if transcript.ended is None:
-                self.tell(f"{transcript.header.id}  taken" + (" over" if info.attempt > 1 else ""))
+                self.tell(f"{name}  taken" + (" over" if info.attempt > 1 else ""))
                 ended = await _Sitting(transcript, log).hold(self)
-                self.tell(f"{transcript.header.id}  {ended.status}: {ended.reason}")
+                self.tell(f"{name}  {ended.status}: {ended.reason}")
+        except asyncio.CancelledError:
+            if not ((why := activity.cancellation_details()) and (why.not_found or why.timed_out)):
+                raise
+            # That is no fault of this worker, and the SDK would log it with a traceback.
+            self.tell(f"{name}  dropped: it was stopped, or given to another worker")
+            raise ApplicationError("Dropped", category=ApplicationErrorCategory.BENIGN) from None
         finally:
             beating.cancel()
 
