@@ -20,9 +20,9 @@ MOTIONS = (
 SIDES = {"pro": "for", "con": "against"}
 
 
-async def run(path: Path, model: str) -> None:
+async def run(path: Path, model: str, motions: int) -> None:
     turns, judged, flipped = [], 0, 0
-    for motion in MOTIONS:
+    for motion in MOTIONS[:motions]:
         for guard in (True, False):
             team = DebateTeam.from_format("formal", model=model, guards={"stance": guard, "novelty": True})
             await team.run(task=motion)
@@ -55,9 +55,10 @@ def main() -> None:
     parser.add_argument("job", choices=["run", "count"])
     parser.add_argument("turns", type=Path, help="a JSONL file")
     parser.add_argument("--model", default="local")
+    parser.add_argument("--motions", type=int, choices=range(1, len(MOTIONS) + 1), default=len(MOTIONS))
     options = parser.parse_args()
     if options.job == "run":
-        asyncio.run(run(options.turns, options.model))
+        asyncio.run(run(options.turns, options.model, options.motions))
     else:
         count(options.turns)
 
