@@ -27,23 +27,23 @@ def test_the_result_goes_to_stdout_and_plain_progress_to_stderr(server, tmp_path
     assert all(text in server.requests[0].prompt for text in brief[1::2])
 
 
-def test_json_has_the_keys_of_the_contract():
+def test_json_has_the_keys_of_the_contract(command):
     report = debate("run", "--proposal", "-", "--json", stdin=PROPOSAL.encode()).json
     assert report.keys() >= {"id", "format", "question", "stop_reason", "status", "verdict", "warnings"}
     assert report["objections"][0].keys() >= {"id", "raised_by", "severity", "problem", "fix", "quote", "status"}
     assert report["turns"][0].keys() >= {"phase", "round", "kind", "speaker", "text"}
     assert report["usage"].keys() >= {"calls", "prompt_tokens", "completion_tokens"}
-    assert debate("show", "last", "--json").json == report
+    assert command("show", "last", "--json").json == report
 
 
-def test_flags_beat_the_scenario_which_beats_the_environment(server, tmp_path):
+def test_flags_beat_the_scenario_which_beats_the_environment(server, tmp_path, command):
     (path := tmp_path / "panel.yaml").write_text(f"question: {QUESTION}\nroles: {{judge: {{model: 'glm:filed'}}}}")
-    debate("run", "--scenario", path, "--model", "risk=qwen:one", "--model", "challengers=deepseek:group")
+    command("run", "--scenario", path, "--model", "risk=qwen:one", "--model", "challengers=deepseek:group")
     assert {request.seat: request.model for request in server.requests} == {
         "proposer": "test", "correctness": "group", "risk": "one", "operations": "group", "judge": "filed",
     }  # fmt: skip
     server.requests.clear()
-    debate("run", "--scenario", path, "--model", "openai:all")
+    command("run", "--scenario", path, "--model", "openai:all")
     assert {request.model for request in server.requests} == {"all"}
 
 
@@ -82,9 +82,9 @@ def test_exit_status(server, script, fail_on, status):
         (["--proposal", "report.md", "--out", "."], "would overwrite report.md"),
     ],
 )
-def test_bad_usage_costs_no_call(server, tmp_path, arguments, message):
+def test_bad_usage_costs_no_call(server, tmp_path, arguments, message, command):
     (tmp_path / "report.md").write_text(PROPOSAL)
-    result = debate("run", *arguments, cwd=tmp_path)
+    result = command("run", *arguments, cwd=tmp_path)
     assert (result.status, result.out, server.requests) == (2, "", [])
     assert message in result.err
 

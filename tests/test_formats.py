@@ -121,15 +121,15 @@ async def test_code_review_needs_a_diff(review):
         await review(format="code-review")
 
 
-def test_formats_are_listed():
-    listing = debate("formats").out
+def test_formats_are_listed(command):
+    listing = command("formats").out
     assert re.findall(r"^\S+", listing, re.MULTILINE) == format_names()
     assert len(format_names()) == 8
 
 
 @pytest.mark.parametrize("name", format_names())
-async def test_a_printed_format_is_a_scenario_file_that_debates_the_same(review, tmp_path, name):
-    (path := tmp_path / "mine.yaml").write_text(debate("formats", name).out)
+async def test_a_printed_format_is_a_scenario_file_that_debates_the_same(review, tmp_path, name, command):
+    (path := tmp_path / "mine.yaml").write_text(command("formats", name).out)
     team = DebateTeam.from_file(path, proposal=PROPOSAL)
     await team.run(task=QUESTION)
     assert (team.report().status, flow(team.report())) == (

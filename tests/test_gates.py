@@ -188,13 +188,13 @@ async def test_a_person_can_take_any_kind_of_seat(format, seat, turns, expected)
     assert (report.status, expected in to_markdown(report)) == ("decided", True)
 
 
-def test_with_no_terminal_the_debate_waits_and_resume_takes_the_answer(server):
+def test_with_no_terminal_the_debate_waits_and_resume_takes_the_answer(server, command):
     first = debate("run", QUESTION, "--checklist", "Legal has read it", "--json")
     assert (first.status, first.json["status"], first.json["verdict"]) == (3, "waiting", None)
     assert f"debate resume {first.json['id']} --approve" in first.err
-    assert "waiting" in debate("list").out
-    assert debate("resume", "last", "--overrule", "O7=upheld").status == 2
-    last = debate("resume", "last", "--approve", "--overrule", "O1=dismissed", "--by", "Mei", "--json")
+    assert "waiting" in command("list").out
+    assert command("resume", "last", "--overrule", "O7=upheld").status == 2
+    last = command("resume", "last", "--approve", "--overrule", "O1=dismissed", "--by", "Mei", "--json")
     assert (last.status, last.json["objections"][0]["overruled"]["by"], len(server.requests)) == (0, "Mei", 10)
 
 

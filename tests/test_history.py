@@ -24,7 +24,7 @@ def mixed_rulings(request):
     return None
 
 
-async def test_search_finds_words_in_any_script_and_forgets_a_deleted_debate(review, store):
+async def test_search_finds_words_in_any_script_and_forgets_a_deleted_debate(review, store, command):
     english, chinese = await review(store=store), await review("订单表要分片吗？100%", store=store)
 
     def found(query):
@@ -34,20 +34,20 @@ async def test_search_finds_words_in_any_script_and_forgets_a_deleted_debate(rev
     assert found("分片 leak") == found("%") == [chinese.id]
     assert found('"leak exposes" should') == [english.id]
     assert found('"exposes leak"') == found("' OR 1=1 --") == found(" ") == []
-    assert "A leak exposes every account." in debate("search", "leak exposes").out
+    assert "A leak exposes every account." in command("search", "leak exposes").out
     store.delete(chinese.id)
     assert (found("分片"), "分片".encode() in store.path.read_bytes()) == ([], False)
 
 
-async def test_compare_shows_what_differs(review, server, store):
+async def test_compare_shows_what_differs(review, server, store, command):
     first = await review(store=store, rounds=1)
     server.script = always("risk", lambda request: challenge(request, objection("Nobody is on call.")))
     second = await review(store=store, rounds=1, roles={"judge": {"model": "openai:strong"}})
-    comparison = debate("compare", first.id, second.id, "--json").json
+    comparison = command("compare", first.id, second.id, "--json").json
     assert comparison["settings"] == {"roles.judge.model.name": ["openai:test", "openai:strong"]}
     ids = [[item and item["id"] for item in pair] for pair in comparison["objections"]]
     assert ids == [["O1", "O1"], ["O2", None], ["O3", "O3"], [None, "O2"]]
-    assert "| Calls | 6 | 6 |" in debate("compare", first.id, second.id).out
+    assert "| Calls | 6 | 6 |" in command("compare", first.id, second.id).out
 
 
 async def test_a_rerun_needs_none_of_the_files_and_a_verdict_can_be_a_precedent(review, server, store, tmp_path):
@@ -63,21 +63,21 @@ async def test_a_rerun_needs_none_of_the_files_and_a_verdict_can_be_a_precedent(
     assert f"report of debate {first.id}" in server.requests[-1].prompt
 
 
-async def test_measures_for_one_debate_and_for_all(review, server, store):
+async def test_measures_for_one_debate_and_for_all(review, server, store, command):
     server.script = mixed_rulings
     argued = await review(store=store)
     server.script = lambda request: challenge(request) if "objections" in request.keys else None
     await review(store=store)
     server.script = always("judge", error(402, "No credit"))
     await review(store=store)
-    debate("outcome", argued.id, "Passwords leaked.", "--objection", "o2")
-    debate("outcome", argued.id, "The vendor went bust.")
-    assert debate("outcome", argued.id, "Hm.", "--objection", "O9").status == 2
-    overall = debate("stats", "--json").json
+    command("outcome", argued.id, "Passwords leaked.", "--objection", "o2")
+    command("outcome", argued.id, "The vendor went bust.")
+    assert command("outcome", argued.id, "Hm.", "--objection", "O9").status == 2
+    overall = command("stats", "--json").json
     assert (overall["outcomes"], overall["upheld_share"]) == ({"revise": 2, "no_verdict": 1}, 0.667)
     assert (overall["converged"], overall["rounds_to_converge"], overall["gain"]) == (1, 1, None)
     assert (overall["risk_coverage"], overall["foreseen_but_dismissed"]) == (0.5, 1)
-    assert "67% of 3" in debate("stats", argued.id).out
+    assert "67% of 3" in command("stats", argued.id).out
 
 
 async def test_the_gain_is_scored_blind_in_both_orders_and_once(review, server, store):
@@ -110,13 +110,13 @@ async def test_alerts_name_a_token_spike_a_repeating_role_and_format_errors(revi
     ]  # fmt: skip
 
 
-async def test_export_rewards_each_role_from_the_rulings(review, server, store):
+async def test_export_rewards_each_role_from_the_rulings(review, server, store, command):
     server.script = always("judge", error(402, "No credit"))
     await review(store=store)
     server.requests.clear()
     server.script = mixed_rulings
     await review(store=store, proposal=PROPOSAL, rounds=1)
-    lines = [json.loads(line) for line in debate("export").out.splitlines()]
+    lines = [json.loads(line) for line in command("export").out.splitlines()]
     assert {line["role"]: line["reward"] for line in lines} == {
         "proposer": -0.333, "correctness": 1, "risk": -1, "operations": 1, "judge": None,
     }  # fmt: skip

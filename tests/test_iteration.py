@@ -2,7 +2,6 @@ import pytest
 
 from autogen_debate import DebateTeam, InputError, to_markdown
 
-from .support.command import debate
 from .support.replies import PROPOSAL, QUESTION, challenge, judgement, objection
 from .support.scripts import always, run_team
 from .support.server import error
@@ -25,15 +24,15 @@ async def test_a_debate_with_no_verdict_feeds_nothing(server):
         DebateTeam.from_format(revises=await (await run_team()).save_state())
 
 
-def test_a_follow_up_question_sees_the_earlier_verdict(server):
-    first = debate("run", QUESTION, "--json").json
+def test_a_follow_up_question_sees_the_earlier_verdict(server, command):
+    first = command("run", QUESTION, "--json").json
     server.requests.clear()
-    second = debate("run", "Which shard key, then?", "--follow-up", "last", "--format", "council", "--json").json
+    second = command("run", "Which shard key, then?", "--follow-up", "last", "--format", "council", "--json").json
     assert second["parent"] == {"id": first["id"], "relation": "follows", "version": 1}
     assert all("A leak exposes every account." in request.prompt for request in server.requests)
 
 
-def test_repeat_reports_how_stable_the_decision_and_the_objections_are(server):
+def test_repeat_reports_how_stable_the_decision_and_the_objections_are(server, command):
     decisions = iter(["revise", "reject", None, "revise"])
     wordings = iter(
         ["Nobody can undo the migration.", "Nobody can ever undo the migration.", "It is ugly.", "Too dear."]
@@ -45,7 +44,7 @@ def test_repeat_reports_how_stable_the_decision_and_the_objections_are(server):
         return challenge(request, objection(next(wordings))) if request.seat == "operations" else None
 
     server.script = script
-    result = debate("run", QUESTION, "--rounds", 1, "--repeat", 4, "--json")
+    result = command("run", QUESTION, "--rounds", 1, "--repeat", 4, "--json")
     stability = result.json["stability"]
     assert (result.status, len({report["id"] for report in result.json["debates"]})) == (1, 4)
     assert (stability["decisions"], stability["no_verdict"]) == ({"revise": 2, "reject": 1}, 1)

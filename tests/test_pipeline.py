@@ -87,7 +87,7 @@ async def test_a_path_that_leaves_the_folder_or_clashes_is_refused(review, serve
     assert repr(path) in report.stop_reason
 
 
-def test_files_go_under_out_and_replace_nothing(tmp_path):
+def test_files_go_under_out_and_replace_nothing(tmp_path, command):
     (work := tmp_path / "work").mkdir()
     debate("run", QUESTION, "--format", "pipeline", "--out", "out", cwd=work)
     assert written(work) == {f"out/{name}" for name in {*FILES, "report.md", "report.json", "report.html"}}
@@ -97,7 +97,7 @@ def test_files_go_under_out_and_replace_nothing(tmp_path):
     (work / "linked").mkdir()
     (work / "linked/pkg").symlink_to(elsewhere)
     for folder in ("out", "linked"):
-        debate_id = debate("resume", "last", "--out", folder, "--json", cwd=work).json["id"]
+        debate_id = command("resume", "last", "--out", folder, "--json", cwd=work).json["id"]
         assert written(work / folder / debate_id) == FILES
     assert ((work / "out/core.py").read_text(), written(elsewhere)) == ("mine", set())
 

@@ -245,8 +245,8 @@ async def test_a_scenario_in_a_hidden_folder_reads_the_files_beside_it():
     assert (await played(saved("proposal: plan.md", ".github/panel.yaml"))).proposal.text == PROPOSAL
 
 
-def test_the_command_exits_2_on_a_wrong_file_before_any_call(server):
-    result = debate("run", QUESTION, "--scenario", saved("roles: {risk: {temprature: 1}}"))
+def test_the_command_exits_2_on_a_wrong_file_before_any_call(server, command):
+    result = command("run", QUESTION, "--scenario", saved("roles: {risk: {temprature: 1}}"))
     assert (result.status, result.out, server.requests) == (2, "", [])
     assert "panel.yaml: roles.risk.temprature: unknown key. Did you mean 'temperature'?" in result.err
 

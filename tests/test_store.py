@@ -150,16 +150,16 @@ def test_several_processes_create_and_fill_one_store_at_once(server, store):
     assert sql(store, "PRAGMA integrity_check") == [("ok",)]
 
 
-async def test_list_show_and_delete(review, store):
+async def test_list_show_and_delete(review, store, command):
     first, second = await review("Is the first plan sound?", store=store), await review(store=store)
-    lines = debate("list").out.splitlines()
+    lines = command("list").out.splitlines()
     assert [line.split()[0] for line in lines] == [second.id, first.id]
     assert lines[0].split(maxsplit=3)[3].split(maxsplit=2) == ["review", "revise", QUESTION]
-    assert debate("show", first.id[:8], "--json").json == first.model_dump(mode="json")
-    assert debate("show", "last", "--record").json == store.state(second.id)["transcript"]
-    assert second.id in debate("delete", "last").out
-    assert [(entry["id"], entry["status"]) for entry in debate("list", "--json").json] == [(first.id, "decided")]
-    gone = debate("show", second.id)
+    assert command("show", first.id[:8], "--json").json == first.model_dump(mode="json")
+    assert command("show", "last", "--record").json == store.state(second.id)["transcript"]
+    assert second.id in command("delete", "last").out
+    assert [(entry["id"], entry["status"]) for entry in command("list", "--json").json] == [(first.id, "decided")]
+    gone = command("show", second.id)
     assert (gone.status, "There is no debate" in gone.err) == (2, True)
 
 

@@ -57,13 +57,13 @@ async def test_a_check_is_met_only_on_evidence_that_code_finds(report, server, r
     assert "Check: Test it." in server.requests[0].prompt
 
 
-def test_the_command_fails_while_a_high_check_is_unmet_or_unchecked(report, server, tmp_path):
+def test_the_command_fails_while_a_high_check_is_unmet_or_unchecked(report, server, tmp_path, command):
     (tmp_path / "report.json").write_text(report.model_dump_json(), encoding="utf-16")
     (tmp_path / "new.md").write_text(REVISED)
 
     def run(script, *flags):
         server.script = script
-        return debate("verify", "report.json", "--proposal", "new.md", *flags, cwd=tmp_path)
+        return command("verify", "report.json", "--proposal", "new.md", *flags, cwd=tmp_path)
 
     passed = run(finds(CURE))
     assert (passed.status, f"> {CURE} (new.md, line 3)" in passed.out) == (0, True)

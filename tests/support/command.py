@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from contextlib import chdir
 from dataclasses import dataclass
 from unittest import mock
 
@@ -40,9 +41,9 @@ def start(*arguments, **options):
     return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes | options)
 
 
-def in_process(capsys, *arguments):
+def in_process(capsys, *arguments, cwd="."):
     """The same command, without the seconds that a new process takes to import AutoGen."""
-    with mock.patch("sys.argv", ["debate", *map(str, arguments)]), pytest.raises(SystemExit) as stopped:
+    with mock.patch("sys.argv", ["debate", *map(str, arguments)]), chdir(cwd), pytest.raises(SystemExit) as stopped:
         main()
     return Result(stopped.value.code or 0, *capsys.readouterr())
 
