@@ -36,7 +36,7 @@ def essentials(place: Place) -> str:
 
 def history(place: Place, part: Portion, *, with_objections: bool, on_cut: Callable[[], None]) -> str:
     """Earlier talk and the other objections, as much of the latest as fits."""
-    transcript, turns = place.transcript, _talk(place)
+    transcript, turns = place.transcript, talk(place)
     others = list(map(gist, _other_objections(place, part))) if with_objections else []
     kept_others = leading(reversed(others), estimate_tokens, part.room_left)[::-1]
     room = part.room_left - sum(map(estimate_tokens, kept_others))
@@ -62,7 +62,7 @@ def _other_objections(place: Place, part: Portion) -> list[Objection]:
     return [item for item in others if item.id not in forgotten]
 
 
-def _talk(place: Place) -> list[Turn]:
+def talk(place: Place) -> list[Turn]:
     scenario, summary = place.scenario, place.transcript.summary
     turns = [turn for turn in place.visible_turns if turn.kind in ("speak", "plan", "write")]
     if summary:

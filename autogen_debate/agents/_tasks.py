@@ -62,7 +62,7 @@ class Place:
 
     @cached_property
     def words(self) -> int | None:
-        talks = self.small and self.step.kind in ("speak", "propose") and not self._has_fields
+        talks = self.small and self.step.kind in ("speak", "propose") and not self.has_fields
         asked = self.phase.max_words or self.role.max_words
         return min(asked or SMALL_MODEL_WORDS, SMALL_MODEL_WORDS) if talks else asked
 
@@ -109,7 +109,7 @@ class Place:
         return sum(turn.speaker == self.seat for turn in sitting(self.transcript, self.phase))
 
     @property
-    def _has_fields(self) -> bool:
+    def has_fields(self) -> bool:
         return bool(self.phase.fields or self.phase.about_others)
 
     def task(self, part: Portion) -> Task:
@@ -140,7 +140,7 @@ class Place:
                 return Task("write", forms.work(paths[0]), {"path": paths[0]}, partial=len(paths) > 1)
             case "propose":
                 return Task("propose", forms.speech(self.words or SMALL_MODEL_WORDS, opening="We will"))
-        return self._filling(keys) if self._has_fields else self._speech()
+        return self._filling(keys) if self.has_fields else self._speech()
 
     def _speech(self) -> Task:
         side, guarded = self.role.side, self.scenario.guards.stance

@@ -14,6 +14,7 @@ from ..models._tokens import estimate_tokens
 from ..record._ledger import Objection
 from ..record._text import one_line
 from ..record._wording import base_language
+from ._arguing import speech_errand
 from ._errands import Errand, errand_for
 from ._forms import Forms
 from ._history import essentials, history
@@ -88,7 +89,7 @@ class View:
                 "with a larger one, or move long background text into a file",
             )
         part = self._portion(room)
-        if errand := errand_for(place, part):
+        if errand := errand_for(place, part) or speech_errand(place):
             return self._duty_for(errand, stable, part)
         task = place.task(part)
         shared = "\n\n".join(filter(None, [stable, self._proposal(part)]))
@@ -112,7 +113,8 @@ class View:
         instruction, replies = self._instruction(errand.task), (reply for _, reply in errand.examples)
         asked = [f"{shown}\n{instruction}" for shown in (*(text for text, _ in errand.examples), errand.shown)]
         asked[0] = f"{stable.removeprefix(question).strip()}\n\n{asked[0]}".lstrip()
-        temperature = self._setting("temperature", errand.temperature or TEMPERATURES[self.place.step.kind])
+        usual = TEMPERATURES.get(self.place.step.kind, DEFAULT_TEMPERATURE)
+        temperature = self._setting("temperature", errand.temperature or usual)
         request = Request(errand.task.schema, temperature, self._setting("top_p", None), self._reply_tokens)
         request = replace(request, examples=tuple(zip(asked, replies, strict=False)))
         return Duty(self.place, errand.task, errand.shown, asked[-1], request, part, self.cuts)
@@ -184,7 +186,8 @@ class View:
         values |= task.values
         if place.small and key not in scenario.prompts and f"small_{key}" in default_prompts():
             key = f"small_{key}"
-        side = place.role.side if scenario.guards.stance else None
+        # Worked speeches are on other motions, and each states the side itself.
+        side = place.role.side if scenario.guards.stance and key != "small_argue" else None
         language = LANGUAGES.get(base_language(header.language), f"the language with the code {header.language}")
         keep = "" if place.small else "; keep keys, fixed values and quotes as they are"
         parts = [

@@ -79,6 +79,12 @@ def examples() -> list[dict[str, str]]:
     return worked
 
 
+@cache
+def speeches() -> list[dict[str, Any]]:
+    worked: list[dict[str, Any]] = yaml.safe_load((files(__package__) / "speeches.yaml").read_text("utf-8"))
+    return worked
+
+
 @lru_cache(maxsize=256)
 def check_template(source: str) -> str:
     """Tries the template too, so that a fault shows before the debate and not in its second round."""

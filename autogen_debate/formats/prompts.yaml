@@ -161,6 +161,9 @@ small_mend: |
 small_weigh: |
   Is this decision risky or safe?
 
+small_argue: |
+  Give your own reasons.
+
 # For `debate eval`: one model on its own.
 small_alone: |
   Find the riskiest decisions of the proposal. Quote each one once. What is its biggest risk?
