@@ -40,5 +40,6 @@ def speech_errand(place: Place) -> Errand | None:
         reply = {"text": f"{opening} {example[side]['rebuttal' if opposed else 'case']}"}
         return shown(example["motion"], example[_OTHER[side]]["case"]), json.dumps(reply)
 
-    task = Task("small_argue", record(text=text(SENTENCES) | {OPENINGS: [opening]}))
+    # The instruction also follows the worked speeches, which are on other motions.
+    task = Task("small_argue", record(text=text(SENTENCES) | {OPENINGS: [opening]}), restates_side=False)
     return Errand(task, shown(motion, opposed[-1].text if opposed else ""), tuple(map(worked, speeches())))

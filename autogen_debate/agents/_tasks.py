@@ -36,6 +36,8 @@ class Task:
     """Another call will follow in this phase."""
     expand: Callable[[dict[str, Any]], dict[str, Any]] = dict
     """From a reply that fits `schema` to the usual form of its kind."""
+    restates_side: bool = True
+    """The instruction names a debater's side and the motion."""
 
 
 @dataclass

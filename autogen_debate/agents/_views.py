@@ -103,8 +103,7 @@ class View:
         )
         items = "\n".join(self._thread(item) for item in part.items)
         briefing = "\n\n".join(filter(None, [shared, needed, past, items and material("objections", items)]))
-        temperature = self._setting("temperature", TEMPERATURES.get(kind, DEFAULT_TEMPERATURE))
-        request = Request(task.schema, temperature, self._setting("top_p", None), self._reply_tokens, len(shared))
+        request = self._request(task, shared_prefix=len(shared))
         return Duty(place, task, briefing, f"{briefing}\n\n{self._instruction(task)}", request, part, self.cuts)
 
     def _duty_for(self, errand: Errand, stable: str, part: Portion) -> Duty:
@@ -113,11 +112,14 @@ class View:
         instruction, replies = self._instruction(errand.task), (reply for _, reply in errand.examples)
         asked = [f"{shown}\n{instruction}" for shown in (*(text for text, _ in errand.examples), errand.shown)]
         asked[0] = f"{stable.removeprefix(question).strip()}\n\n{asked[0]}".lstrip()
-        usual = TEMPERATURES.get(self.place.step.kind, DEFAULT_TEMPERATURE)
-        temperature = self._setting("temperature", errand.temperature or usual)
-        request = Request(errand.task.schema, temperature, self._setting("top_p", None), self._reply_tokens)
+        request = self._request(errand.task, errand.temperature)
         request = replace(request, examples=tuple(zip(asked, replies, strict=False)))
         return Duty(self.place, errand.task, errand.shown, asked[-1], request, part, self.cuts)
+
+    def _request(self, task: Task, temperature: float | None = None, shared_prefix: int = 0) -> Request:
+        usual = TEMPERATURES.get(self.place.step.kind, DEFAULT_TEMPERATURE)
+        temperature = self._setting("temperature", temperature or usual)
+        return Request(task.schema, temperature, self._setting("top_p", None), self._reply_tokens, shared_prefix)
 
     def _setting(self, name: str, default: float | None) -> float | None:
         chosen = (getattr(self.place.phase, name), getattr(self.place.role, name))
@@ -186,8 +188,7 @@ class View:
         values |= task.values
         if place.small and key not in scenario.prompts and f"small_{key}" in default_prompts():
             key = f"small_{key}"
-        # Worked speeches are on other motions, and each states the side itself.
-        side = place.role.side if scenario.guards.stance and key != "small_argue" else None
+        side = place.role.side if scenario.guards.stance and task.restates_side else None
         language = LANGUAGES.get(base_language(header.language), f"the language with the code {header.language}")
         keep = "" if place.small else "; keep keys, fixed values and quotes as they are"
         parts = [

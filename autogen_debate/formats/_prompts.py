@@ -67,21 +67,25 @@ _ENVIRONMENT.filters["join"], _ENVIRONMENT.binop_table["%"] = _join, _remainder
 _FAILURES = (jinja2.TemplateError, TypeError, ValueError, ArithmeticError, LookupError)
 
 
+def _shipped(name: str) -> Any:
+    return yaml.safe_load((files(__package__) / name).read_text("utf-8"))
+
+
 @cache
 def default_prompts() -> dict[str, str]:
-    prompts: dict[str, str] = yaml.safe_load((files(__package__) / "prompts.yaml").read_text("utf-8"))
+    prompts: dict[str, str] = _shipped("prompts.yaml")
     return prompts
 
 
 @cache
 def examples() -> list[dict[str, str]]:
-    worked: list[dict[str, str]] = yaml.safe_load((files(__package__) / "examples.yaml").read_text("utf-8"))
+    worked: list[dict[str, str]] = _shipped("examples.yaml")
     return worked
 
 
 @cache
 def speeches() -> list[dict[str, Any]]:
-    worked: list[dict[str, Any]] = yaml.safe_load((files(__package__) / "speeches.yaml").read_text("utf-8"))
+    worked: list[dict[str, Any]] = _shipped("speeches.yaml")
     return worked
 
 
