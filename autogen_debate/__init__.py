@@ -3,17 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ._errors import DebateError, InputError, ScenarioError, SelectorError, StoreError
+from .errors import DebateError, InputError, ScenarioError, SelectorError, StoreError
 
 if TYPE_CHECKING:
-    from .formats._parts import Phase, Role
-    from .formats._scenario import Scenario
-    from .record._report import Report
-    from .reports._markdown import to_markdown
+    from .formats import Phase, Role, Scenario
+    from .record import Report
+    from .reports import to_markdown
     from .store import Store
-    from .teams._agent import DebateAgent
-    from .teams._team import DebateTeam
-    from .verification._verify import verify
+    from .teams import DebateAgent, DebateTeam
+    from .verification import verify
 
 __all__ = [
     "DebateAgent",
@@ -34,15 +32,15 @@ __all__ = [
 
 # Imported on first use: AutoGen takes a second to load, and `debate --help` should not wait for it.
 _HOMES = {
-    "DebateAgent": ".teams._agent",
-    "DebateTeam": ".teams._team",
-    "Phase": ".formats._parts",
-    "Report": ".record._report",
-    "Role": ".formats._parts",
-    "Scenario": ".formats._scenario",
+    "DebateAgent": ".teams",
+    "DebateTeam": ".teams",
+    "Phase": ".formats",
+    "Report": ".record",
+    "Role": ".formats",
+    "Scenario": ".formats",
     "Store": ".store",
-    "to_markdown": ".reports._markdown",
-    "verify": ".verification._verify",
+    "to_markdown": ".reports",
+    "verify": ".verification",
 }
 
 

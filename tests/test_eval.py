@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from autogen_debate.evaluation._scoring import Flaw, is_right, most_given
+from autogen_debate.evaluation._scores import Flaw, is_right, most_given
 
 from .support.command import write_rows
 from .support.replies import PROPOSAL, QUESTION, challenge, judgement, objection

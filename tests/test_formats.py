@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from autogen_debate import DebateTeam, InputError, to_markdown
-from autogen_debate.formats._loading import format_names
+from autogen_debate.formats._loader import format_names
 
 from .support.command import debate
 from .support.replies import PROPOSAL, QUESTION, answer, challenge, default_reply, judgement, objection

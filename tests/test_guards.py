@@ -1,7 +1,7 @@
 import pytest
 
 from autogen_debate import DebateTeam, to_markdown
-from autogen_debate.guards._manners import is_empty_agreement
+from autogen_debate.guards._patterns import is_empty_agreement
 from autogen_debate.termination import DeadlockTermination
 
 from .support.replies import PROPOSAL, QUESTION, answer, challenge, default_reply, objection

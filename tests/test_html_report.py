@@ -4,7 +4,7 @@ from html import unescape
 import pytest
 
 from autogen_debate import DebateTeam
-from autogen_debate.formats._loading import format_names
+from autogen_debate.formats._loader import format_names
 from autogen_debate.reports._figures import diff
 from autogen_debate.reports._html import to_html
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autogen_debate.cli._output import Output
-from autogen_debate.formats._loading import from_format
+from autogen_debate.formats._loader import from_format
 from autogen_debate.record._report import build_report
 from autogen_debate.record._transcript import Transcript
 from autogen_debate.selectors._schedule import upcoming

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autogen_debate.agents._forms import Forms
+from autogen_debate.agents._forms import ReplySchemas
 from autogen_debate.models._failures import ModelFailure
 from autogen_debate.models._replies import read_reply
 from autogen_debate.record._moves import Answer, Challenge, Decision, Judgement, Speech
@@ -126,7 +126,7 @@ async def test_odd_values_that_fit_the_schema_become_a_turn(server):
 
 
 JUNK = st.sampled_from([None, True, 0, 1.5, "", "none", "\ud800", [], [None], [[]], {}, {"find": 1}])
-FORMS = Forms()
+FORMS = ReplySchemas()
 MOVES = [
     (FORMS.speech(100), Speech.model_validate),
     (FORMS.challenge(["O1"], 0, 2, ["O1"], []), Challenge.model_validate),

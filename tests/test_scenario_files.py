@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from autogen_debate import DebateError, DebateTeam, ScenarioError
-from autogen_debate.formats._loading import format_source
+from autogen_debate.formats._loader import format_source
 from autogen_debate.formats._prompts import default_prompts
 
 from .support.command import debate

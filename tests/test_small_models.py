@@ -3,7 +3,7 @@
 import pytest
 
 from autogen_debate import DebateTeam
-from autogen_debate.formats._loading import format_names
+from autogen_debate.formats._loader import format_names
 
 from .support.replies import PROPOSAL, QUESTION, answer, challenge, objection
 from .support.server import error

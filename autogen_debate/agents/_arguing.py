@@ -4,12 +4,12 @@ import json
 import re
 from typing import Any
 
-from ..formats._prompts import speeches
-from ..models._schemas import OPENINGS, record, text
-from ._errands import Errand
+from ..formats import speeches
+from ..models import OPENINGS, record, text
+from ._errands import FewShotPrompt
 from ._history import talk
 from ._material import cited
-from ._tasks import Place, Task
+from ._tasks import Task, TurnContext
 
 SENTENCES = 2
 
@@ -19,7 +19,7 @@ _OF_A_CLAIM = {"for": "true", "against": "false"}
 _PLAN = re.compile(r"\b(?:should|shall|must|ought|would)\b", re.IGNORECASE)
 
 
-def speech_errand(place: Place) -> Errand | None:
+def speech_errand(place: TurnContext) -> FewShotPrompt | None:
     """None where the usual turn is needed, or the user has turned the guard on sides off."""
     side, scenario = place.role.side, place.scenario
     if not (side and place.step.kind == "speak" and place.small and place.forms.english and scenario.guards.stance):
@@ -42,4 +42,4 @@ def speech_errand(place: Place) -> Errand | None:
 
     # The instruction also follows the worked speeches, which are on other motions.
     task = Task("small_argue", record(text=text(SENTENCES) | {OPENINGS: [opening]}), restates_side=False)
-    return Errand(task, shown(motion, opposed[-1].text if opposed else ""), tuple(map(worked, speeches())))
+    return FewShotPrompt(task, shown(motion, opposed[-1].text if opposed else ""), tuple(map(worked, speeches())))

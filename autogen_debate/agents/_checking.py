@@ -6,18 +6,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ..evidence._passages import sentences, statements
-from ..evidence._quotes import locate
-from ..evidence._retrieval import Background
-from ..models._failures import ModelFailure
-from ..models._schemas import RANKED_ABOVE
-from ..record._events import Document
-from ..record._files import path_problem
-from ..record._moves import (
+from ..evidence import Background, locate, sentences, statements
+from ..models import RANKED_ABOVE, ModelFailure
+from ..record import (
     Answer,
     Ballot,
     Challenge,
     Decision,
+    Document,
     Judgement,
     Move,
     Plan,
@@ -27,14 +23,15 @@ from ..record._moves import (
     Speech,
     Task,
     Work,
+    path_problem,
 )
 from ._material import brief_text
-from ._views import Duty
+from ._views import PreparedCall
 
 _FENCED = re.compile(r"```[\w+-]*\n(.*)\n```", re.DOTALL)
 
 
-def to_move(reply: dict[str, Any], duty: Duty, background: Background) -> Move:
+def to_move(reply: dict[str, Any], duty: PreparedCall, background: Background) -> Move:
     """Raises ModelFailure if the reply cannot be one."""
     fields = {key: reply[key] for key in duty.place.phase.fields if key in reply}
     try:
@@ -44,7 +41,7 @@ def to_move(reply: dict[str, Any], duty: Duty, background: Background) -> Move:
         raise ModelFailure("unreadable", "; ".join(problems)) from None
 
 
-def _move(reply: dict[str, Any], duty: Duty, background: Background) -> Move:
+def _move(reply: dict[str, Any], duty: PreparedCall, background: Background) -> Move:
     match duty.place.step.kind:
         case "challenge":
             return _challenge(Challenge.model_validate({"span": duty.portion.span} | reply), duty, background)
@@ -78,14 +75,14 @@ def _whole(chosen: str, choices: list[str]) -> str:
     return next((choice for choice in choices if choice.startswith(chosen)), chosen) if '"' in chosen else chosen
 
 
-def _sources(duty: Duty, background: Background) -> list[Document]:
+def _sources(duty: PreparedCall, background: Background) -> list[Document]:
     transcript = duty.place.transcript
     brief, guidance = transcript.header.brief, (item.guidance for item in transcript.interventions)
     given = [brief.proposal] if brief.proposal else []
     return [*given, *background.sources, Document(name="brief", text="\n".join([brief_text(brief), *guidance]))]
 
 
-def _challenge(challenge: Challenge, duty: Duty, background: Background) -> Challenge:
+def _challenge(challenge: Challenge, duty: PreparedCall, background: Background) -> Challenge:
     transcript, sources = duty.place.transcript, _sources(duty, background)
     draft = Document(name=transcript.say("revised_draft"), text=transcript.ledger.draft.text)
     sources.insert(1 if transcript.header.brief.proposal else 0, draft)
@@ -115,7 +112,7 @@ def _ballot(reply: dict[str, Any], order: list[str]) -> Ballot:
     return Ballot.model_validate(reply | {"ranking": ranking, "order": order})
 
 
-def _plan(plan: Plan, duty: Duty) -> Plan:
+def _plan(plan: Plan, duty: PreparedCall) -> Plan:
     """A file that is named twice, or that a phase writes anyway, is written once."""
     taken, files = [path for phase in duty.place.scenario.phases for path in phase.files], []
     for file in plan.files:

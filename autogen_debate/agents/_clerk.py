@@ -5,18 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from .._errors import ScenarioError
-from ..formats._parts import CLERK, Role
-from ..models._dialect import Request
-from ..models._failures import ModelFailure
-from ..models._schemas import Schema, listed, one_of, optional, record, text, whole_number
-from ..models._seat_client import Line
-from ..record._events import Summary, Turn
-from ..record._ledger import Objection
-from ..record._text import one_line
+from ..errors import ScenarioError
+from ..formats import CLERK, Role
+from ..models import CallContext, ModelFailure, Request, Schema, listed, one_of, optional, record, text, whole_number
+from ..record import Objection, Summary, Turn, one_line
 from ._forms import BOOLEAN
 from ._material import brief_text, material, thread
-from ._speaker import Speaker
+from ._runner import TurnRunner
 from ._views import LANGUAGES, prompt, template_values
 
 CLERK_ROLE = Role(profile="You keep order in a debate and take no side.")
@@ -29,8 +24,8 @@ POINT_CHARACTERS = 400
 
 @dataclass
 class Clerk:
-    speaker: Speaker
-    open_line: Callable[[], Line]
+    speaker: TurnRunner
+    open_line: Callable[[], CallContext]
     _busy: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def pick_speaker(self, candidates: Sequence[str]) -> str | None:

@@ -8,17 +8,14 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from ..evidence._diffs import diff_lines
-from ..evidence._passages import statements, title
-from ..formats._prompts import examples
-from ..models._schemas import OPENINGS, Schema, one_of, record, text
-from ..record._draft import find_passage
-from ..record._ledger import Objection
-from ..record._moves import SEVERITIES
-from ..selectors._work import cap
+from ..evidence import diff_lines, statements, title
+from ..formats import examples
+from ..models import OPENINGS, Schema, one_of, record, text
+from ..record import SEVERITIES, Objection, find_passage
+from ..selectors import cap
+from ._chunks import Chunk
 from ._material import cited, plain, plain_thread
-from ._portion import Portion
-from ._tasks import Place, Task
+from ._tasks import Task, TurnContext
 
 STEADY = 0.1
 
@@ -30,7 +27,7 @@ Reply = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Errand:
+class FewShotPrompt:
     task: Task
     shown: str
     """All that it sees of the proposal and the ledger."""
@@ -38,7 +35,7 @@ class Errand:
     temperature: float | None = None
 
 
-def errand_for(place: Place, part: Portion) -> Errand | None:
+def errand_for(place: TurnContext, part: Chunk) -> FewShotPrompt | None:
     """None where the usual turn is needed: in another language, for a diff, or under the scenario's own prompt."""
     kind = place.step.kind
     if not (place.small and place.forms.english) or kind in place.scenario.prompts or diff_lines(place.text):
@@ -57,7 +54,7 @@ def objection_form(quotes: list[str]) -> Schema:
     return record(**choice, problem=text(1) | {OPENINGS: [_WARNS]}, fix=text(1), severity=one_of(SEVERITIES))
 
 
-def _passages(place: Place) -> list[list[str]]:
+def _passages(place: TurnContext) -> list[list[str]]:
     """This seat's share of the text, in as many passages as it may raise objections."""
     seats, sentences = place.scenario.speakers(place.phase), statements(place.text)
     caps = [cap(place.scenario, place.transcript.ledger, seat) for seat in seats]
@@ -66,7 +63,7 @@ def _passages(place: Place) -> list[list[str]]:
     return passages[seats.index(place.seat) :: len(seats)]
 
 
-def _challenge(place: Place) -> Errand | None:
+def _challenge(place: TurnContext) -> FewShotPrompt | None:
     ledger, passages = place.transcript.ledger, _passages(place)
     done = len(ledger.raised_by(place.seat))
     first_reading = place.step.round and not ledger.draft.was_read_by(place.seat)
@@ -83,7 +80,7 @@ def _challenge(place: Place) -> Errand | None:
     shown = cited(title(place.text) or place.transcript.header.brief.question, " ".join(passage))
     worked = flawed_examples(quoting=len(passage) > 1)
     turns = tuple((cited(item["subject"], item["quote"]), json.dumps(reply)) for item, reply in worked)
-    return Errand(task, shown, turns, STEADY)
+    return FewShotPrompt(task, shown, turns, STEADY)
 
 
 def flawed_examples(*, quoting: bool) -> list[tuple[dict[str, str], dict[str, str]]]:
@@ -97,17 +94,17 @@ def _one_line(*openings: str) -> Schema:
     return record(reason=text(1) | {OPENINGS: list(openings)})
 
 
-def _answer(place: Place, objection: Objection) -> Errand:
+def _answer(place: TurnContext, objection: Objection) -> FewShotPrompt:
     def expand(reply: Reply) -> Reply:
         edit = {"find": objection.quote, "replace": reply["reason"]}
         move = {"stance": "fixed", "edit": edit} if reply["reason"].startswith(_MENDS) else {"stance": "disputed"}
         return {"answers": {objection.id: reply | move}}
 
     shown = plain_thread(objection, place.transcript, with_fix=True)
-    return Errand(Task("small_mend", _one_line(_MENDS, _DISPUTES), expand=expand), shown)
+    return FewShotPrompt(Task("small_mend", _one_line(_MENDS, _DISPUTES), expand=expand), shown)
 
 
-def _ruling(place: Place, objection: Objection) -> Errand:
+def _ruling(place: TurnContext, objection: Objection) -> FewShotPrompt:
     """Asked whether an objection is real, it only looks for it in the text. So it is asked about the decision."""
 
     def expand(reply: Reply) -> Reply:
@@ -120,4 +117,4 @@ def _ruling(place: Place, objection: Objection) -> Errand:
     problems = (item.problem for item in (objection, *place.transcript.ledger.repeats_of(objection)))
     worked = ((shown(item["quote"], item["problem"]), json.dumps({"reason": item["reason"]})) for item in examples())
     task = Task("small_weigh", _one_line(_UPHOLDS, _DISMISSES), partial=True, expand=expand)
-    return Errand(task, shown(objection.quote, *problems), tuple(worked), STEADY)
+    return FewShotPrompt(task, shown(objection.quote, *problems), tuple(worked), STEADY)

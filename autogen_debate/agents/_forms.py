@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import permutations
 
-from ..formats._parts import Asked
-from ..models._schemas import (
+from ..formats import Asked
+from ..models import (
     ITEMS,
     LEAD_IN,
     MAY_BE_EMPTY,
@@ -25,7 +25,7 @@ from ..models._schemas import (
     text,
     whole_number,
 )
-from ..record._moves import SEVERITIES
+from ..record import SEVERITIES
 
 LIST_LENGTH = 5
 WORDS_PER_SENTENCE = 25
@@ -55,7 +55,7 @@ _STARTS: dict[str, Schema] = {
 
 
 @dataclass(frozen=True)
-class Forms:
+class ReplySchemas:
     small: bool = False
     english: bool = False
     asked: Mapping[str, Asked] = field(default_factory=dict)

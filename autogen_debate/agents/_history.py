@@ -2,19 +2,16 @@
 
 from collections.abc import Callable
 
-from ..models._tokens import estimate_tokens
-from ..record._events import Turn
-from ..record._ledger import Objection
-from ..record._polls import positions
-from ..record._text import one_line
+from ..models import estimate_tokens
+from ..record import Objection, Turn, one_line, positions
+from ._chunks import Chunk, leading
 from ._material import gist, material
-from ._portion import Portion, leading
-from ._tasks import Place
+from ._tasks import TurnContext
 
 RESOLVED_SHOWN = 9
 
 
-def essentials(place: Place) -> str:
+def essentials(place: TurnContext) -> str:
     """What is never left out: the answers to weigh, the summary of older rounds, and the changes required."""
     transcript, poll, parts = place.transcript, place.step.poll, []
     if summary := transcript.summary:
@@ -34,7 +31,7 @@ def essentials(place: Place) -> str:
     return "\n\n".join(parts)
 
 
-def history(place: Place, part: Portion, *, with_objections: bool, on_cut: Callable[[], None]) -> str:
+def history(place: TurnContext, part: Chunk, *, with_objections: bool, on_cut: Callable[[], None]) -> str:
     """Earlier talk and the other objections, as much of the latest as fits."""
     transcript, turns = place.transcript, talk(place)
     others = list(map(gist, _other_objections(place, part))) if with_objections else []
@@ -53,7 +50,7 @@ def history(place: Place, part: Portion, *, with_objections: bool, on_cut: Calla
     return "\n\n".join(parts)
 
 
-def _other_objections(place: Place, part: Portion) -> list[Objection]:
+def _other_objections(place: TurnContext, part: Chunk) -> list[Objection]:
     """In a long argument, the oldest resolved ones drop out, or each turn would cost more than the last."""
     due = {item.id for item in part.items}
     others = [item for item in place.visible_objections if item.id not in due]
@@ -62,7 +59,7 @@ def _other_objections(place: Place, part: Portion) -> list[Objection]:
     return [item for item in others if item.id not in forgotten]
 
 
-def talk(place: Place) -> list[Turn]:
+def talk(place: TurnContext) -> list[Turn]:
     scenario, summary = place.scenario, place.transcript.summary
     turns = [turn for turn in place.visible_turns if turn.kind in ("speak", "plan", "write")]
     if summary:
@@ -77,7 +74,7 @@ def talk(place: Place) -> list[Turn]:
     return sorted(turns, key=lambda turn: turn.step)
 
 
-def _quoted(place: Place, turn: Turn) -> str:
+def _quoted(place: TurnContext, turn: Turn) -> str:
     header = place.transcript.header
     if turn.speaker in header.contenders:
         return material(f"a member, in {turn.phase}", turn.text)

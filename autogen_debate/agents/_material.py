@@ -3,11 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from ..models._tokens import estimate_tokens
-from ..record._events import Brief, Document
-from ..record._ledger import Objection
-from ..record._text import one_line
-from ..record._transcript import Transcript
+from ..models import estimate_tokens
+from ..record import Brief, Document, Objection, Transcript, one_line
 
 LONGEST_EDIT = 1500
 

@@ -5,10 +5,9 @@ import re
 import unicodedata
 from typing import Any
 
-from ..models._replies import read_reply
-from ..record._moves import SEVERITIES
-from ..record._wording import label
-from ._views import Duty
+from ..models import read_reply
+from ..record import SEVERITIES, label
+from ._views import PreparedCall
 
 _LINE = re.compile(r"\s*([^:：]{1,80}?)\s*[:：]\s*(.*)")
 _CHOICES = {"follow_ups": "status", "answers": "stance", "rulings": "ruling"}
@@ -27,7 +26,7 @@ _VALUES = (
 )
 
 
-def instructions(duty: Duty) -> str:
+def instructions(duty: PreparedCall) -> str:
     transcript, properties, kind = duty.place.transcript, duty.task.schema["properties"], duty.place.step.kind
     order = duty.place.order
     example = " > ".join(order) if "ranking" in properties else "|".join(order)
@@ -44,19 +43,19 @@ def instructions(duty: Duty) -> str:
     return "\n".join([f"{how} {transcript.say('how_lines')}", *lines]) if lines else how
 
 
-def read_turn(words: str, duty: Duty) -> dict[str, Any]:
+def read_turn(words: str, duty: PreparedCall) -> dict[str, Any]:
     """Raises ModelFailure, with what is missing. JSON is taken too, as from a model."""
     plain = duty.place.step.kind == "write" or not words.lstrip().startswith("{")
     return read_reply(json.dumps(_parsed(words, duty)) if plain else words, duty.task.schema)
 
 
-def _plain_keys(duty: Duty) -> list[str]:
+def _plain_keys(duty: PreparedCall) -> list[str]:
     properties = duty.task.schema["properties"]
     about = properties.get("about", {}).get("properties", {})
     return [*about, *(key for key in duty.place.phase.fields if key in properties)]
 
 
-def _parsed(words: str, duty: Duty) -> dict[str, Any]:
+def _parsed(words: str, duty: PreparedCall) -> dict[str, Any]:
     kind, properties = duty.place.step.kind, duty.task.schema["properties"]
     if kind == "write":
         return {"content": words}
@@ -94,7 +93,7 @@ def _objection(line: str) -> dict[str, str]:
     return {"problem": tail, "severity": _english(head)} if graded else {"problem": line, "severity": "medium"}
 
 
-def _take(line: str, reply: dict[str, Any], duty: Duty) -> bool:
+def _take(line: str, reply: dict[str, Any], duty: PreparedCall) -> bool:
     """Put a line of the form `KEY: TEXT` where it belongs, if it has a place."""
     properties, (head, tail) = duty.task.schema["properties"], _split(line)
     key, _, value = head.partition(" ")

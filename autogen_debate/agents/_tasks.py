@@ -6,19 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ..evidence._passages import sentences
-from ..formats._parts import Phase, Role
-from ..formats._scenario import Scenario
-from ..models._schemas import Schema
-from ..record._draft import find_passage
-from ..record._events import StepStarted, Turn
-from ..record._ledger import Objection
-from ..record._polls import positions
-from ..record._transcript import Transcript
-from ..record._wording import base_language
-from ..selectors._work import cap, sitting, unwritten
-from ._forms import Forms
-from ._portion import Portion
+from ..evidence import sentences
+from ..formats import Phase, Role, Scenario
+from ..models import Schema
+from ..record import Objection, StepStarted, Transcript, Turn, base_language, find_passage, positions
+from ..selectors import cap, sitting, unwritten
+from ._chunks import Chunk
+from ._forms import ReplySchemas
 
 SMALL_MODEL_WORDS = 80
 _SIDE_OPENINGS = {"for": "I support the motion because", "against": "I oppose the motion because"}
@@ -41,7 +35,7 @@ class Task:
 
 
 @dataclass
-class Place:
+class TurnContext:
     """One seat at one step."""
 
     scenario: Scenario
@@ -59,8 +53,8 @@ class Place:
         return self.scenario.phase(self.step.phase)
 
     @cached_property
-    def forms(self) -> Forms:
-        return Forms(self.small, base_language(self.transcript.header.language) == "en", self.phase.fields)
+    def forms(self) -> ReplySchemas:
+        return ReplySchemas(self.small, base_language(self.transcript.header.language) == "en", self.phase.fields)
 
     @cached_property
     def words(self) -> int | None:
@@ -114,7 +108,7 @@ class Place:
     def has_fields(self) -> bool:
         return bool(self.phase.fields or self.phase.about_others)
 
-    def task(self, part: Portion) -> Task:
+    def task(self, part: Chunk) -> Task:
         ids, forms, phase = [item.id for item in part.items], self.forms, self.phase
         keys = [f"{key}: {'a list of ' if asked.many else ''}{asked.ask}" for key, asked in phase.fields.items()]
         match self.step.kind:
@@ -161,7 +155,7 @@ class Place:
         keys += [f"about: your finding on each of {', '.join(others)}"] * bool(others)
         return Task("fill", self.forms.filled(others), keys=keys)
 
-    def _challenge(self, part: Portion, ids: list[str]) -> Task:
+    def _challenge(self, part: Chunk, ids: list[str]) -> Task:
         most, known = self._allowance(part), [item.id for item in self.visible_objections]
         least = min(max(self.role.min_objections - len(self.transcript.ledger.raised_by(self.seat)), 0), most)
         schema = self.forms.challenge(ids, least, most, known, self._quotable(part, most))
@@ -170,7 +164,7 @@ class Place:
             "challenge", schema, {"follow_ups": ids, "allowance": most, "least": least, "can_repeat": can_repeat}
         )
 
-    def _allowance(self, part: Portion) -> int:
+    def _allowance(self, part: Chunk) -> int:
         """What is left of the cap, shared among the sections that the seat has yet to read; at least one each."""
         ledger = self.transcript.ledger
         left = max(cap(self.scenario, ledger, self.seat) - len(ledger.raised_by(self.seat)), 0)
@@ -179,7 +173,7 @@ class Place:
         sections_left = math.ceil((len(self.text) - part.span[0]) / len(part.text))
         return max(math.ceil(left / sections_left), 1)
 
-    def _quotable(self, part: Portion, allowance: int) -> list[list[str]]:
+    def _quotable(self, part: Chunk, allowance: int) -> list[list[str]]:
         """Small models all quote the same sentence, so the text is dealt out: by place in the list, then by seat."""
         if not self.small:
             return []

@@ -4,23 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ..evidence._retrieval import Background
-from ..formats._parts import Role
-from ..formats._prompts import default_prompts, render
-from ..formats._scenario import Scenario
-from ..models._dialect import Request, schema_in_words
-from ..models._failures import ModelFailure
-from ..models._tokens import estimate_tokens
-from ..record._ledger import Objection
-from ..record._text import one_line
-from ..record._wording import base_language
+from ..evidence import Background
+from ..formats import Role, Scenario, default_prompts, render
+from ..models import ModelFailure, Request, estimate_tokens, schema_in_words
+from ..record import Objection, base_language, one_line
 from ._arguing import speech_errand
-from ._errands import Errand, errand_for
-from ._forms import Forms
+from ._chunks import Chunk, leading, portion
+from ._errands import FewShotPrompt, errand_for
+from ._forms import ReplySchemas
 from ._history import essentials, history
 from ._material import brief_text, documents_text, material, plain_thread, quoted_tokens, thread
-from ._portion import Portion, leading, portion
-from ._tasks import Place, Task
+from ._tasks import Task, TurnContext
 
 TEMPERATURES = {"propose": 0.4, "answer": 0.4, "challenge": 0.8, "rule": 0.5, "vote": 0.3, "plan": 0.4, "write": 0.3}
 DEFAULT_TEMPERATURE = 0.7
@@ -34,16 +28,16 @@ LANGUAGES = {
 
 
 @dataclass(frozen=True)
-class Duty:
+class PreparedCall:
     """One call, ready to send."""
 
-    place: Place
+    place: TurnContext
     task: Task
     briefing: str
     """The view without its instruction."""
     view: str
     request: Request
-    portion: Portion
+    portion: Chunk
     cuts: list[str]
     """The wording keys of what had to be left out."""
 
@@ -64,7 +58,7 @@ def template_values(scenario: Scenario, role: Role, name: str, language: str, qu
 
 @dataclass
 class View:
-    place: Place
+    place: TurnContext
     background: Background
     context_tokens: int
     system_message: str
@@ -75,7 +69,7 @@ class View:
         fitting = min(DEFAULT_REPLY_TOKENS, self.context_tokens // 4)
         return self.place.phase.max_tokens or self.place.role.max_tokens or fitting
 
-    async def duty(self) -> Duty:
+    async def duty(self) -> PreparedCall:
         place, kind = self.place, self.place.step.kind
         stable, needed = await self._stable_part(), essentials(place)
         sample = self._instruction(Task(kind, {}))
@@ -104,9 +98,9 @@ class View:
         items = "\n".join(self._thread(item) for item in part.items)
         briefing = "\n\n".join(filter(None, [shared, needed, past, items and material("objections", items)]))
         request = self._request(task, shared_prefix=len(shared))
-        return Duty(place, task, briefing, f"{briefing}\n\n{self._instruction(task)}", request, part, self.cuts)
+        return PreparedCall(place, task, briefing, f"{briefing}\n\n{self._instruction(task)}", request, part, self.cuts)
 
-    def _duty_for(self, errand: Errand, stable: str, part: Portion) -> Duty:
+    def _duty_for(self, errand: FewShotPrompt, stable: str, part: Chunk) -> PreparedCall:
         """The instruction follows each passage: a small model heeds only what it read last."""
         question = f"Question: {self.place.transcript.header.brief.question}"  # It would take this for the passage.
         instruction, replies = self._instruction(errand.task), (reply for _, reply in errand.examples)
@@ -114,7 +108,7 @@ class View:
         asked[0] = f"{stable.removeprefix(question).strip()}\n\n{asked[0]}".lstrip()
         request = self._request(errand.task, errand.temperature)
         request = replace(request, examples=tuple(zip(asked, replies, strict=False)))
-        return Duty(self.place, errand.task, errand.shown, asked[-1], request, part, self.cuts)
+        return PreparedCall(self.place, errand.task, errand.shown, asked[-1], request, part, self.cuts)
 
     def _request(self, task: Task, temperature: float | None = None, shared_prefix: int = 0) -> Request:
         usual = TEMPERATURES.get(self.place.step.kind, DEFAULT_TEMPERATURE)
@@ -147,7 +141,7 @@ class View:
             return plain_thread(objection, self.place.transcript, with_fix=self.place.step.kind == "answer")
         return thread(objection, self.place.transcript, for_its_author=self.place.step.kind == "challenge")
 
-    def _portion(self, room: int) -> Portion:
+    def _portion(self, room: int) -> Chunk:
         place = self.place
         ledger, kind = place.transcript.ledger, place.step.kind
         due: Sequence[Objection] = []
@@ -158,13 +152,13 @@ class View:
         unread = ledger.draft.unread(place.seat) if kind == "challenge" else []
         # Given a list, a small model settles every item the way it settled the first.
         most = 1 if place.small and kind != "challenge" else max(self._reply_tokens // TOKENS_PER_ITEM, 1)
-        per_item = estimate_tokens(schema_in_words(Forms().judgement(["O10"], None))) if kind == "rule" else 100
+        per_item = estimate_tokens(schema_in_words(ReplySchemas().judgement(["O10"], None))) if kind == "rule" else 100
         part = portion(place.text, due, unread, lambda item: estimate_tokens(self._thread(item)) + per_item, room, most)
         if part.span:
             self.cuts.append("sections" if kind in ("challenge", "answer", "rule") else "proposal_cut")
         return part
 
-    def _proposal(self, part: Portion) -> str:
+    def _proposal(self, part: Chunk) -> str:
         if not part.text:
             return ""
         if part.span is None:

@@ -10,13 +10,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from .._errors import DebateError, InputError
-from ..evidence._reading import Reader
-from ..evidence._rows import Row, Rows
-from ..formats import _loading
-from ..formats._scenario import Scenario
-from ..record._events import Document
-from ..record._text import encodable
+from ..errors import DebateError, InputError
+from ..evidence import Reader, Row, Rows
+from ..formats import Scenario, beside, format_names, from_format, is_hidden
+from ..record import Document, encodable
 
 KEYS = ("id", "question", "proposal", "proposal_text", "files", "format")
 
@@ -96,7 +93,7 @@ class Jobs:
         if given and text:
             raise InputError("it has both proposal and proposal_text. Remove one.")
         if given and "\n" not in (name := given.strip()) and name:
-            if os.path.exists(_loading.beside(self.rows.path.parent, name)):
+            if os.path.exists(beside(self.rows.path.parent, name)):
                 return reader.joined(self._path(name))
             if _FILE_NAME.fullmatch(name) and not re.search(r"[，。：；]", name):
                 raise InputError(
@@ -115,8 +112,8 @@ class Jobs:
         return self._shared[file][0]
 
     def _path(self, name: str) -> Path:
-        path = _loading.beside(self.rows.path.parent, name)
-        if not self.trust and "\0" not in name and _loading.is_hidden(path, self.rows.path):
+        path = beside(self.rows.path.parent, name)
+        if not self.trust and "\0" not in name and is_hidden(path, self.rows.path):
             raise InputError(f"it would send the hidden file {name} to a model. To allow that, pass --trust-scenario.")
         return path
 
@@ -146,7 +143,7 @@ def _shape(scenario: Scenario) -> dict[str, Any]:
 
 @cache
 def _built_in_shape(name: str) -> dict[str, Any]:
-    return _shape(_loading.from_format(name)) if name in _loading.format_names() else {}
+    return _shape(from_format(name)) if name in format_names() else {}
 
 
 def _departures(scenario: Scenario) -> dict[str, Any]:

@@ -6,15 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from .._errors import DebateError, StoreError
-from ..formats._scenario import Scenario
-from ..models._tokens import estimate_tokens
-from ..record._report import Report, Usage, build_report
-from ..record._transcript import Transcript
-from ..store._store import AlreadyRunning, Store
-from ..teams._team import DebateTeam
+from ..errors import DebateError, StoreError
+from ..formats import Scenario
+from ..models import estimate_tokens
+from ..record import Report, Transcript, Usage, build_report
+from ..store import AlreadyRunning, Store
+from ..teams import DebateTeam
+from ._budget import Amounts, BatchBudget, amounts
 from ._jobs import BadRow, Job, Jobs
-from ._purse import Amounts, Purse, amounts
 
 FAILURES_BEFORE_STOP = 5
 _OUT_OF_BUDGET = "The budget is spent. Raise it"
@@ -32,7 +31,7 @@ class Batch:
     store: Store
     team_for: Callable[[Scenario], DebateTeam]
     listener: Listener
-    purse: Purse
+    budget: BatchBudget
     debates_at_once: int
     label: str = ""
     stopped: str | None = None
@@ -57,11 +56,11 @@ class Batch:
             await asyncio.gather(*self._running, return_exceptions=True)
 
     def _count_earlier_spending(self) -> None:
-        for job in self.jobs if self.purse.counts_spending else ():
+        for job in self.jobs if self.budget.counts_spending else ():
             if isinstance(job, Job) and (stored := self.store._stored(job.debate_id(self.label))):
-                self.purse.charge(spent := amounts(Usage.of(stored.calls)))
+                self.budget.charge(spent := amounts(Usage.of(stored.calls)))
                 if stored.finished:
-                    self.purse.learn(spent, _size(job))
+                    self.budget.learn(spent, _size(job))
 
     async def _one_ends(self) -> None:
         done, _ = await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED)
@@ -85,11 +84,11 @@ class Batch:
     async def _share(self, job: Job) -> Amounts | None:
         """Waits for a place and for money."""
         while not self.stopped:
-            if self.purse.seconds_left() <= 0:
+            if self.budget.seconds_left() <= 0:
                 self.stopped = _OUT_OF_BUDGET
             elif len(self._running) >= self.debates_at_once:
                 await self._one_ends()
-            elif (share := self.purse.take(_size(job), self.debates_at_once)) is not None:
+            elif (share := self.budget.take(_size(job), self.debates_at_once)) is not None:
                 return share
             elif self._running:
                 await self._one_ends()
@@ -113,13 +112,13 @@ class Batch:
             self._take_note(job, transcript, calls_before)
             self.listener.result(job, team.report(), transcript, earlier=False)
         finally:
-            self.purse.settle(share, amounts(Usage.of(transcript.calls[calls_before:] if transcript else [])))
+            self.budget.settle(share, amounts(Usage.of(transcript.calls[calls_before:] if transcript else [])))
 
     def _within(self, share: Amounts, scenario: Scenario, stored: Transcript | None) -> Scenario:
         """A debate's budget counts its earlier runs, and a scenario's own limits still hold for each debate."""
         used = amounts(Usage.of(stored.calls if stored else [])) | {"budget_seconds": stored.seconds if stored else 0}
-        if self.purse.seconds is not None:
-            share = share | {"budget_seconds": max(self.purse.seconds_left(), 0.001)}
+        if self.budget.seconds is not None:
+            share = share | {"budget_seconds": max(self.budget.seconds_left(), 0.001)}
         limits = {key: min(used[key] + amount, getattr(scenario, key) or math.inf) for key, amount in share.items()}
         if "budget_tokens" in limits:
             limits["budget_tokens"] = max(int(limits["budget_tokens"]), 1)
@@ -127,7 +126,7 @@ class Batch:
 
     def _take_note(self, job: Job, transcript: Transcript, calls_before: int) -> None:
         if transcript.finished:
-            self.purse.learn(amounts(Usage.of(transcript.calls)), _size(job))
+            self.budget.learn(amounts(Usage.of(transcript.calls)), _size(job))
         failures = list(transcript.absent.values())
         answered = any(call.error is None for call in transcript.calls[calls_before:])
         # A wrong key or a spent purse would fail thousands of rows in the same way.

@@ -5,17 +5,10 @@ import time
 
 from autogen_core.models import LLMMessage, SystemMessage, UserMessage
 
-from ..formats._scenario import Scenario
-from ..models._budget import Budget
-from ..models._dialect import Request
-from ..models._failures import ModelFailure
-from ..models._model import Model
-from ..models._replies import read_reply
-from ..models._schemas import one_of, record
-from ..models._seat_client import Line, Policy, SeatClient
-from ..record._text import printable
-from ..record._wording import say
-from ..teams._setup import Cast, Panel
+from ..formats import Scenario
+from ..models import Budget, CallContext, Model, ModelFailure, Policy, Request, SeatClient, one_of, read_reply, record
+from ..record import printable, say
+from ..teams import Panel, Resources
 from ._exit import Exit
 
 TIMEOUT_SECONDS = 60
@@ -28,7 +21,7 @@ MESSAGES: list[LLMMessage] = [
 
 
 def check(scenario: Scenario) -> Exit:
-    panel = Panel(scenario.model_copy(update={"proposal": None, "files": []}), Cast())
+    panel = Panel(scenario.model_copy(update={"proposal": None, "files": []}), Resources())
     return Exit.DECIDED if asyncio.run(_check_all(panel)) else Exit.NO_VERDICT
 
 
@@ -47,7 +40,7 @@ async def _works(model: Model, timeout: float) -> bool:
 
     await model.prepare()
     client, started = SeatClient(model), time.monotonic()
-    client.line = Line(0, "check", Policy(timeout, retries=0), Budget(), lambda call: None, warn)
+    client.line = CallContext(0, "check", Policy(timeout, retries=0), Budget(), lambda call: None, warn)
     client.request = Request(SCHEMA, temperature=0.5, max_tokens=REPLY_TOKENS)
     try:
         read_reply(str((await client.create(MESSAGES)).content), SCHEMA)

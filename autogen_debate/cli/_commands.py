@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from .._errors import DebateError
+from ..errors import DebateError
 from . import _flags as flags
 from . import _history_commands, _many_commands
 from ._exit import Exit
@@ -58,7 +58,7 @@ def run(
     json: flags.Json = False,
 ) -> None:
     """Debate a question, or review a proposal."""
-    from . import _output, _running, _scenarios
+    from . import _output, _run, _scenarios
 
     chosen = _scenarios.new(
         format,
@@ -84,7 +84,7 @@ def run(
         budget_seconds=budget_seconds,
     )
     output = _output.Output(json, out, fail_on and fail_on.value)
-    raise typer.Exit(_running.start(chosen, output, revise, follow_up, precedent or [], repeat, temporal))
+    raise typer.Exit(_run.start(chosen, output, revise, follow_up, precedent or [], repeat, temporal))
 
 
 @app.command()
@@ -115,12 +115,12 @@ def resume(
     json: flags.Json = False,
 ) -> None:
     """Carry on with a debate that stopped. No finished call is repeated."""
-    from . import _asking, _output, _running
+    from . import _gates, _output, _run
 
     answer = {"approve": approve, "reject": reject, "guidance": guide, "grant_round": grant_round, "reason": reason}
-    status = _running.resume(
+    status = _run.resume(
         debate,
-        _asking.from_flags(answer, overrule or [], say, by),
+        _gates.from_flags(answer, overrule or [], say, by),
         _output.Output(json, out, fail_on and fail_on.value),
         model or [],
         temporal,
@@ -148,11 +148,11 @@ def rerun(
 ) -> None:
     """Hold a new debate with the scenario and documents of a stored one."""
     from ..store import Store
-    from ..teams import _seating
-    from . import _output, _running
+    from ..teams import rerun
+    from . import _output, _run
 
-    chosen = _seating.rerun(Store()._transcript(debate), model or [], base_url=base_url, rounds=rounds)
-    raise typer.Exit(_running.start(chosen, _output.Output(json, out, fail_on and fail_on.value)))
+    chosen = rerun(Store()._transcript(debate), model or [], base_url=base_url, rounds=rounds)
+    raise typer.Exit(_run.start(chosen, _output.Output(json, out, fail_on and fail_on.value)))
 
 
 @app.command()
@@ -171,23 +171,23 @@ def serve(
     temporal: flags.Temporal = None,
 ) -> None:
     """Serve the web page and the HTTP API."""
-    from . import _serving
+    from . import _serve
 
     limits = {"base_url": base_url, "context_tokens": context_tokens, "timeout": timeout}
     budget = {"budget_tokens": budget_tokens, "budget_usd": budget_usd, "budget_seconds": budget_seconds}
-    _serving.serve(host, port, allow_host or [], model or [], offer or [], temporal, **limits, **budget)
+    _serve.serve(host, port, allow_host or [], model or [], offer or [], temporal, **limits, **budget)
 
 
 @app.command()
 def formats(name: Annotated[str | None, Argument(help="Print this one, as a scenario file to edit.")] = None) -> None:
     """List the built-in formats, or print one."""
-    from ..formats import _loading
+    from ..formats import format_names, format_source, from_format
 
     if name:
-        print(_loading.format_source(name), end="")
+        print(format_source(name), end="")
         return
-    for known in _loading.format_names():
-        print(f"{known:<12} {_loading.from_format(known).description}")
+    for known in format_names():
+        print(f"{known:<12} {from_format(known).description}")
 
 
 @app.command()

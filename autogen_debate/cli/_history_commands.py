@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from .._errors import InputError
+from ..errors import InputError
 from . import _flags as flags
 
 app = typer.Typer()
@@ -30,7 +30,7 @@ def show(
     if record:
         _output.print_json(transcript.dump())
     elif html:
-        from ..reports._html import to_html
+        from ..reports import to_html
 
         print(to_html(transcript, store._report(transcript)))
     else:
@@ -71,11 +71,11 @@ def compare(
     json: flags.Json = False,
 ) -> None:
     """Compare two debates: verdict, settings, objections and cost."""
-    from ..history import _comparison
+    from ..history import compare
     from ..store import Store
     from . import _output
 
-    comparison = _comparison.compare(Store(), first, second)
+    comparison = compare(Store(), first, second)
     _output.Output(json).publish(comparison.markdown(), comparison.model_dump(mode="json"))
 
 
@@ -88,14 +88,14 @@ def stats(
     json: flags.Json = False,
 ) -> None:
     """Measure one debate, or all."""
-    from ..history._measures import described, measure
+    from ..history import described, measure
     from ..store import Store
     from . import _output
 
     store = Store()
     debates = [store._find(debate)] if debate else [entry.id for entry in store.entries()]
     if score_gain:
-        from ._following_up import score_gains
+        from ._verify import score_gains
 
         score_gains(store, debates, model=model, base_url=base_url)
     measures = measure(store, map(store._transcript, debates))
@@ -112,7 +112,7 @@ def outcome(
     objection: Annotated[str | None, Option(metavar="ID", help="The objection that foresaw it, if one did.")] = None,
 ) -> None:
     """Record what went wrong later, for the measure of risk coverage."""
-    from ..history._measures import record_incident
+    from ..history import record_incident
     from ..store import Store
 
     record_incident(Store(), debate, text, objection)
@@ -122,7 +122,7 @@ def outcome(
 @app.command()
 def export(debates: Annotated[list[str] | None, Argument(metavar="[ID]...", help="Default: all.")] = None) -> None:
     """Print JSON Lines for training: each role's prompts and replies, with a reward from the rulings."""
-    from ..history._rewards import examples
+    from ..history import examples
     from ..store import Store
     from . import _output
 
@@ -146,8 +146,8 @@ def verify(
     json: flags.Json = False,
 ) -> None:
     """Say which of a verdict's checks a revision meets."""
-    from . import _following_up, _output
+    from . import _output, _verify
 
     output = _output.Output(json, out, fail_on.value, "verification")
     settings = {"model": model, "base_url": base_url, "context_tokens": context_tokens, "timeout": timeout}
-    raise typer.Exit(_following_up.verify(debate, proposal, tests, output, settings))
+    raise typer.Exit(_verify.verify(debate, proposal, tests, output, settings))

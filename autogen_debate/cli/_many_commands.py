@@ -45,9 +45,9 @@ def batch(
     json: Annotated[bool, Option("--json", help="Print one JSON object a line.")] = False,
 ) -> None:
     """Debate every row of a file. The same command again skips what is done and resumes the rest."""
-    from ..batch._purse import Purse
-    from ..formats import _loading
-    from . import _batching, _output, _scenarios
+    from ..batch import BatchBudget
+    from ..formats import changed
+    from . import _batch, _output, _scenarios
 
     scenarios = _scenarios.RowScenarios(
         format,
@@ -69,11 +69,11 @@ def batch(
         timeout=timeout,
         concurrency=concurrency,
     )
-    budget = {"budget_tokens": budget_tokens, "budget_usd": budget_usd, "budget_seconds": budget_seconds}
-    _loading.changed(scenarios.of(None), **budget)  # For its checks.
+    limits = {"budget_tokens": budget_tokens, "budget_usd": budget_usd, "budget_seconds": budget_seconds}
+    changed(scenarios.of(None), **limits)  # For its checks.
     output = _output.Output(json, out, fail_on and fail_on.value)
-    purse = Purse(budget_tokens, budget_usd, budget_seconds)
-    raise typer.Exit(_batching.run_batch(rows, scenarios, output, purse, label, temporal))
+    budget = BatchBudget(budget_tokens, budget_usd, budget_seconds)
+    raise typer.Exit(_batch.run_batch(rows, scenarios, output, budget, label, temporal))
 
 
 @app.command("eval")
@@ -93,12 +93,12 @@ def evaluate(
     json: flags.Json = False,
 ) -> None:
     """Measure a debate against one call, and against as many calls as the same tokens buy."""
-    from . import _evaluating, _output, _scenarios
+    from . import _eval, _output, _scenarios
 
     settings = {"base_url": base_url, "context_tokens": context_tokens, "rounds": rounds, "timeout": timeout}
     scenarios = _scenarios.RowScenarios(format, scenario, trust_scenario, [model] if model else [], **settings)
     output = _output.Output(json, out, stem="eval")
-    raise typer.Exit(_evaluating.evaluate(cases, scenarios, output, label, baselines=not debate_only))
+    raise typer.Exit(_eval.evaluate(cases, scenarios, output, label, baselines=not debate_only))
 
 
 @app.command()
@@ -111,6 +111,6 @@ def worker(
     concurrency: Annotated[int, Option(metavar="N", min=1, help="The most calls in flight to one endpoint.")] = 8,
 ) -> None:
     """Run the debates that are handed in with --temporal. Keys are read here, and stay here."""
-    from . import _working
+    from . import _worker
 
-    _working.work(temporal, model, base_url, concurrency)
+    _worker.work(temporal, model, base_url, concurrency)

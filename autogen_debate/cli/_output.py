@@ -10,15 +10,10 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TextIO, cast
 
-from .._errors import InputError
-from ..record._files import path_problem
-from ..record._moves import Severity
-from ..record._report import Report
-from ..record._text import one_line, printable
-from ..record._transcript import Transcript
-from ..reports._html import to_html
-from ..reports._markdown import to_markdown
-from ..store._store import Entry
+from ..errors import InputError
+from ..record import Report, Severity, Transcript, one_line, path_problem, printable
+from ..reports import to_html, to_markdown
+from ..store import Entry
 from ._exit import Exit
 
 QUESTION_COLUMNS = 70

@@ -10,11 +10,23 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.text import Text
 
-from ..agents._speaker import SENT_BACK
-from ..record._events import Absence, Call, Closing, Event, Guard, Note, RunStarted, StepStarted, Turn
-from ..record._text import one_line, printable, readable
-from ..record._transcript import Transcript
-from ..teams._setup import Panel
+from ..agents import SENT_BACK
+from ..record import (
+    Absence,
+    Call,
+    Closing,
+    Event,
+    Guard,
+    Note,
+    RunStarted,
+    StepStarted,
+    Transcript,
+    Turn,
+    one_line,
+    printable,
+    readable,
+)
+from ..teams import Panel
 
 LIVE_LINES = 3
 

@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from .._errors import InputError, ScenarioError
-from ..evidence._reading import Reader
-from ..formats import _loading
-from ..formats._scenario import Scenario
-from ..record._events import Document
-from ..record._text import encodable
-from ..teams._seating import parsed_flag, seated
+from ..errors import InputError, ScenarioError
+from ..evidence import Reader
+from ..formats import DEFAULT_FORMAT, Scenario, format_names, from_file, from_format
+from ..record import Document, encodable
+from ..teams import parsed_flag, seated
 from ._output import tell
 
 STDIN = "-"
@@ -51,9 +49,9 @@ def new(
 ) -> Scenario:
     given = {key: _storable(value) for key, value in fields.items() if value is not None}
     if path:
-        scenario = _loading.from_file(path, extends=format, trust=trust, **given)
+        scenario = from_file(path, extends=format, trust=trust, **given)
     else:
-        scenario = _loading.from_format(format or _loading.DEFAULT_FORMAT, **given)
+        scenario = from_format(format or DEFAULT_FORMAT, **given)
     for seat in people:
         if seat not in scenario.roles:
             raise ScenarioError(f"--person: {seat!r} is no role. Use one of: {', '.join(scenario.roles)}.")
@@ -81,7 +79,7 @@ def _concerns(flag: str, scenario: Scenario) -> bool:
     role = parsed_flag(flag)[0]
     if not role or scenario.members(role):
         return True
-    return not any(_loading.from_format(name).members(role) for name in _loading.format_names())
+    return not any(from_format(name).members(role) for name in format_names())
 
 
 def _storable(value: Any) -> Any:

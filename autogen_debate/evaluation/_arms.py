@@ -6,18 +6,15 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ..evidence._similarity import NEAR_COPY, lexical_similarity
-from ..formats._prompts import default_prompts, examples
-from ..models._failures import ModelFailure
-from ..record._events import Event, Turn
-from ..record._moves import Raise
-from ..record._report import Report, Usage
-from ..record._transcript import Transcript
+from ..evidence import NEAR_COPY, lexical_similarity
+from ..formats import default_prompts, examples
+from ..models import ModelFailure
+from ..record import Event, Raise, Report, Transcript, Turn, Usage
 from ..store import Store, _notes
-from ..teams._team import DebateTeam
+from ..teams import DebateTeam
 from ._baseline import Baseline, Sample
 from ._cases import Case
-from ._scoring import is_right, most_given
+from ._scores import is_right, most_given
 
 SAMPLE = "sample"
 MOST_SAMPLES = 200

@@ -6,20 +6,21 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ..agents._errands import flawed_examples, objection_form
-from ..agents._forms import Forms
-from ..agents._material import brief_text, documents_text, material
-from ..agents._views import DEFAULT_TEMPERATURE, TEMPERATURES
-from ..evidence._passages import statements
-from ..formats._prompts import default_prompts, examples
-from ..formats._scenario import Scenario
-from ..models._dialect import Request
-from ..models._schemas import listed, record
-from ..record._events import Header
-from ..record._moves import Raise
-from ..record._report import Usage
-from ..record._wording import base_language
-from ..verification._consultant import Consultant, one_seat
+from ..agents import (
+    DEFAULT_TEMPERATURE,
+    TEMPERATURES,
+    ReplySchemas,
+    brief_text,
+    documents_text,
+    flawed_examples,
+    material,
+    objection_form,
+)
+from ..evidence import statements
+from ..formats import Scenario, default_prompts, examples
+from ..models import Request, listed, record
+from ..record import Header, Raise, Usage, base_language
+from ..verification import StandaloneModel, one_seat
 
 # More would not fit a small model's reply.
 SMALL_MODEL_OBJECTIONS = 8
@@ -47,7 +48,7 @@ class Baseline:
             "model": roles[0].model,
         }
         alone = one_seat(role, **scenario.model_dump(include=_MODEL_SETTINGS))
-        self._consultant = Consultant(alone, None, header.brief.question, header.language)
+        self._consultant = StandaloneModel(alone, None, header.brief.question, header.language)
 
     async def sample(self) -> Sample:
         """Raises ModelFailure."""
@@ -64,7 +65,7 @@ class Baseline:
 
     async def _ask(self) -> dict[str, Any]:
         brief, small = self._header.brief, self._consultant.model.small
-        forms = Forms(small, base_language(self._header.language) == "en")
+        forms = ReplySchemas(small, base_language(self._header.language) == "en")
         proposal = material("proposal", brief.proposal.text) if brief.proposal else ""
         parts = list(filter(None, [brief_text(brief), documents_text(brief.documents), proposal]))
         ask, how = self._consultant.ask, Request(temperature=TEMPERATURES["challenge"])

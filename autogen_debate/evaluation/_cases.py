@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
 
-from .._errors import InputError
-from ..batch import _jobs
-from ..formats._parts import listed
-from ..models._providers import Strict
-from ._scoring import Flaw, Keyword
+from ..batch import KEYS, Job
+from ..errors import InputError
+from ..formats import listed
+from ..models import Strict
+from ._scores import Flaw, Keyword
 
-KEYS = (*_jobs.KEYS, "flaws", "answer", "area")
+CASE_KEYS = (*KEYS, "flaws", "answer", "area")
 ANSWER_FORMAT = "council"
 
 
@@ -22,7 +22,7 @@ class _Key(Strict):
 
 @dataclass(frozen=True)
 class Case:
-    job: _jobs.Job
+    job: Job
     flaws: list[Flaw]
     answers: list[str]
 
@@ -35,7 +35,7 @@ class Case:
         return "\n".join(self.job.texts)
 
 
-def case_of(job: _jobs.Job) -> Case:
+def case_of(job: Job) -> Case:
     values, scenario = job.row.values, job.scenario
     answer = str(values["answer"]) if isinstance(values.get("answer"), int | float) else values.get("answer")
     try:

@@ -6,7 +6,7 @@ from functools import partial
 
 from pydantic import BaseModel
 
-from ..reports._markup import bullets, escape, table
+from ..reports import bullets, escape, table
 from ._arms import Arm, CaseResult
 
 RESAMPLES = 2000

@@ -4,7 +4,7 @@ import codecs
 import re
 import unicodedata
 
-from .._errors import InputError
+from ..errors import InputError
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
-from .._errors import InputError
+from ..errors import InputError
 
 MAX_PDF_PAGES = 1000
 MAX_UNZIPPED_BYTES = 50_000_000

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..record._moves import Span
+from ..record import Span
 from ._diffs import diff_lines
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"

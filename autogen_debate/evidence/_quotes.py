@@ -5,8 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from ..record._events import Document
-from ..record._moves import Location
+from ..record import Document, Location
 from ._diffs import diff_lines
 
 FILE_HEADING = re.compile(r"^==> (.+) <==$", re.MULTILINE)

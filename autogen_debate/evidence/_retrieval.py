@@ -8,8 +8,7 @@ from itertools import zip_longest
 
 from autogen_core.memory import Memory
 
-from ..record._events import Document
-from ..record._text import encodable
+from ..record import Document, encodable
 from ._passages import sections, terms
 
 PASSAGE_CHARACTERS = 900

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .._errors import InputError
+from ..errors import InputError
 from ._decoding import decode
-from ._reading import read_bytes
+from ._reader import read_bytes
 
 MAX_FILE_BYTES = 200_000_000
 LINES_ABOVE_HEADER = 20

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import pairwise
 
-from ..record._ledger import Objection
+from ..record import Objection
 from ._passages import terms
 
 NEAR_COPY = 0.8

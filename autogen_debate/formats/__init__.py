@@ -1,1 +1,17 @@
 """Scenarios: roles, phases and limits as data."""
+
+from ._loader import (
+    DEFAULT_FORMAT,
+    beside,
+    changed,
+    format_names,
+    format_source,
+    from_data,
+    from_file,
+    from_format,
+    is_hidden,
+)
+from ._parts import CLERK, STAGES, Asked, Guards, Phase, Role, listed, translated
+from ._prompts import default_prompts, examples, render, speeches
+from ._scenario import Scenario
+from ._yaml import parse_yaml

@@ -5,10 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, model_validator
 
-from ..models._providers import ModelSpec, Strict
-from ..record._events import Document
-from ..record._moves import Kind
-from ..record._wording import base_language
+from ..models import ModelSpec, Strict
+from ..record import Document, Kind, base_language
 from ._prompts import check_template
 
 CLERK = "clerk"

@@ -11,7 +11,7 @@ import yaml
 from jinja2 import meta, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from .._errors import ScenarioError
+from ..errors import ScenarioError
 
 MAX_PROMPT_CHARACTERS = 100_000
 

@@ -6,10 +6,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, model_validator
 
-from ..models._providers import BaseUrl, ModelSpec, Price, Strict
-from ..record._events import Document, Parent
-from ..record._moves import Kind
-from . import _coherence
+from ..models import BaseUrl, ModelSpec, Price, Strict
+from ..record import Document, Kind, Parent
+from . import _validation
 from ._parts import Guards, Models, Phase, Role, SeatName, Stage, Template, Texts, listed, translated
 
 
@@ -106,5 +105,5 @@ class Scenario(Strict):
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
-        _coherence.check(self)
+        _validation.check(self)
         return self

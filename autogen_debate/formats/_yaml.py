@@ -7,9 +7,8 @@ from typing import Any
 
 import yaml
 
-from .._errors import ScenarioError
-from ..evidence._decoding import decode
-from ..evidence._reading import read_bytes
+from ..errors import ScenarioError
+from ..evidence import decode, read_bytes
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20

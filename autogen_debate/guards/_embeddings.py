@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from .._errors import ScenarioError
+from ..errors import ScenarioError
 
 # Both are tuned on the training pairs of docs/benchmarks.md, the first for 2% false alarms.
 SAME_POINT = 0.65

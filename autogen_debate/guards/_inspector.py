@@ -8,16 +8,24 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from ..agents._clerk import Clerk
-from ..agents._speaker import Fault, Findings
-from ..agents._views import Duty
-from ..evidence._similarity import NEAR_COPY, Similarity, lexical_similarity
-from ..formats._parts import Guards
-from ..record._draft import Draft
-from ..record._events import Event, Guard
-from ..record._moves import LEAST_NOVELTY, Answer, Ballot, Challenge, Judgement, Move, Speech, Work
-from ..record._text import every_word
-from . import _embeddings, _manners
+from ..agents import Clerk, Fault, Findings, PreparedCall
+from ..evidence import NEAR_COPY, Similarity, lexical_similarity
+from ..formats import Guards
+from ..record import (
+    LEAST_NOVELTY,
+    Answer,
+    Ballot,
+    Challenge,
+    Draft,
+    Event,
+    Guard,
+    Judgement,
+    Move,
+    Speech,
+    Work,
+    every_word,
+)
+from . import _embeddings, _patterns
 
 POINTS_REMEMBERED = 150
 
@@ -32,7 +40,7 @@ class TurnInspector:
     similarity: Similarity | None = None
     content_rule: ContentRule | None = None
 
-    async def inspect(self, move: Move, duty: Duty) -> Findings:
+    async def inspect(self, move: Move, duty: PreparedCall) -> Findings:
         if breach := await self._breach(move):
             return Findings([Fault("content", f"it breaks the content rule: {breach}", breach, fatal=True)])
         findings = Findings([*_faults_of_form(move, duty), *self._faults_of_manner(move, duty)])
@@ -43,7 +51,7 @@ class TurnInspector:
             findings.faults.append(Fault("novelty", f"{share} of it has been said before; make a new argument", share))
         return findings
 
-    def announce(self, faults: Sequence[Fault], duty: Duty, *, sent_back: bool) -> None:
+    def announce(self, faults: Sequence[Fault], duty: PreparedCall, *, sent_back: bool) -> None:
         place, transcript = duty.place, duty.place.transcript
         for fault in faults:
             action = "sent_back" if sent_back else "flagged"
@@ -63,28 +71,28 @@ class TurnInspector:
             return str(breach)
         return await self.clerk.breach(self.guards.rule, words) if self.guards.rule else None
 
-    def _faults_of_manner(self, move: Move, duty: Duty) -> Iterator[Fault]:
-        place, words = duty.place, _manners.own_words(move)
+    def _faults_of_manner(self, move: Move, duty: PreparedCall) -> Iterator[Fault]:
+        place, words = duty.place, _patterns.own_words(move)
         side = place.role.side
         # A small model's numbers say nothing about its words.
         if self.guards.stance and side and isinstance(move, Speech):  # noqa: SIM102
-            if _manners.changes_side(move, side, trust_number=not place.small):
+            if _patterns.changes_side(move, side, trust_number=not place.small):
                 yield Fault("stance", f"you changed sides, and you must argue {side} the motion")
-        if self.guards.agreement and any(map(_manners.is_empty_agreement, words)):
+        if self.guards.agreement and any(map(_patterns.is_empty_agreement, words)):
             yield Fault("agreement", "it only agrees; give the reason, or add a point")
         if self.guards.agreement and isinstance(move, Judgement) and move.decision:  # noqa: SIM102
-            if any(map(_manners.hedges, [move.decision.reason, *map(str, move.fields.values())])):
+            if any(map(_patterns.hedges, [move.decision.reason, *map(str, move.fields.values())])):
                 yield Fault("hedging", "it says that both have a point; choose one course")
         if self.guards.impersonation and place.step.kind != "write":
             others = {seat: name for seat, name in place.transcript.header.names.items() if seat != place.seat}
-            if name := _manners.impersonated(words, others, labels_too=bool(side)):
+            if name := _patterns.impersonated(words, others, labels_too=bool(side)):
                 yield Fault("impersonation", f"it speaks as {name}; speak only for yourself", name)
 
-    async def _novelty(self, move: Move, duty: Duty, *, thorough: bool) -> float | None:
+    async def _novelty(self, move: Move, duty: PreparedCall, *, thorough: bool) -> float | None:
         """By words alone, unless the turn is part of the argument: nothing else is worth a model's time."""
-        if not (points := _manners.points(move)):
+        if not (points := _patterns.points(move)):
             return None
-        recent = (point for turn in reversed(duty.place.visible_turns) for point in _manners.points(turn.move))
+        recent = (point for turn in reversed(duty.place.visible_turns) for point in _patterns.points(turn.move))
         earlier = list(islice(recent, POINTS_REMEMBERED))
         method = self.guards.similarity if thorough and earlier else "lexical"
         repeated = await self._repeated(points, earlier, method, duty.place.transcript.header.brief.question)
@@ -116,7 +124,7 @@ def _syntax_error(source: str) -> str | None:
     return None
 
 
-def _faults_of_form(move: Move, duty: Duty) -> Iterator[Fault]:
+def _faults_of_form(move: Move, duty: PreparedCall) -> Iterator[Fault]:
     match move:
         case Challenge() if len(move.objections) < (least := duty.task.values["least"]):
             yield Fault("too_few", f"it needs at least {least} objections", str(least))

@@ -3,13 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ..agents._clerk import Clerk
-from ..formats._scenario import Scenario
-from ..record._events import Event, Guard, StepStarted
-from ..record._ledger import Ledger
-from ..record._moves import Judgement, Proposal
-from ..record._transcript import Transcript
-from ._manners import own_words
+from ..agents import Clerk
+from ..formats import Scenario
+from ..record import Event, Guard, Judgement, Ledger, Proposal, StepStarted, Transcript
+from ._patterns import own_words
 
 
 @dataclass

@@ -1,1 +1,6 @@
 """What stored debates have to say together: comparisons, measures and training data."""
+
+from ._comparison import Comparison, compare
+from ._measures import GAIN, Measures, described, measure, record_incident
+from ._rewards import examples
+from ._stability import stability_markdown, stability_of

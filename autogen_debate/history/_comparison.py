@@ -7,12 +7,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ..evidence._similarity import same_point
-from ..record._ledger import Objection
-from ..record._report import Report
-from ..record._transcript import Transcript
-from ..reports._markup import escape, table
-from ..reports._phrases import headline
+from ..evidence import same_point
+from ..record import Objection, Report, Transcript
+from ..reports import escape, headline, table
 from ..store import Store
 
 LONGEST_SETTING = 200

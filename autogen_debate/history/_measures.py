@@ -7,9 +7,8 @@ from statistics import mean
 
 from pydantic import BaseModel
 
-from .._errors import InputError
-from ..record._text import encodable
-from ..record._transcript import Transcript
+from ..errors import InputError
+from ..record import Transcript, encodable
 from ..store import Store, _notes
 
 OUTCOME, GAIN = "outcome", "gain"

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from statistics import mean
 from typing import Any
 
-from ..record._ledger import Objection
-from ..record._report import Report, build_report
-from ..record._transcript import Transcript
+from ..record import Objection, Report, Transcript, build_report
 
 WEIGHTS = {"high": 1.0, "medium": 0.6, "low": 0.3}
 

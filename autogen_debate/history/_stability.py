@@ -5,11 +5,9 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from ..evidence._similarity import same_point
-from ..record._ledger import Objection
-from ..record._report import Report
-from ..record._wording import label, say
-from ..reports._markup import bullets, escape, table
+from ..evidence import same_point
+from ..record import Objection, Report, label, say
+from ..reports import bullets, escape, table
 
 
 class Recurrence(BaseModel):

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from ..record._events import Call
+from ..record import Call
 from ._failures import ModelFailure
 from ._model import Model
 from ._tokens import estimate_tokens

@@ -24,7 +24,7 @@ from autogen_core.models import (
 from autogen_core.tools import Tool, ToolSchema
 from pydantic import BaseModel
 
-from .._errors import ScenarioError
+from ..errors import ScenarioError
 from . import _weights
 from ._base_client import BaseClient
 from ._failures import ModelFailure

@@ -11,13 +11,13 @@ from urllib.parse import urlsplit
 
 from autogen_core.models import ChatCompletionClient, ModelInfo
 
-from .. import _autogen_private
-from .._errors import ScenarioError
-from ..record._text import encodable, one_line
-from ._dialect import Dialect
+from ..errors import ScenarioError
+from ..interop import key_of, openai_facts
+from ..record import encodable, one_line
 from ._embedded import EmbeddedChatCompletionClient
 from ._failures import ADVICE, ModelFailure, from_exception
 from ._keys import known_keys, redact
+from ._parameters import Capabilities
 from ._providers import ModelSpec, Price, is_loopback, providers
 
 UNKNOWN_CONTEXT_TOKENS = 120_000
@@ -54,7 +54,7 @@ class Model:
     label: str
     client: ChatCompletionClient
     family: Literal["openai", "embedded", "other"]
-    dialect: Dialect
+    capabilities: Capabilities
     address: str | None = None
     context_tokens: int = UNKNOWN_CONTEXT_TOKENS
     price: Price | None = None
@@ -88,7 +88,7 @@ class Model:
             self.context_tokens = min(self.context_tokens, await self.client.load())
             self.small = self.client.is_small
             if self.small:
-                self.dialect.longest_reply = SMALL_MODEL_REPLY_TOKENS
+                self.capabilities.longest_reply = SMALL_MODEL_REPLY_TOKENS
 
     def cost(self, prompt_tokens: int, completion_tokens: int) -> float | None:
         if self.price:
@@ -137,23 +137,23 @@ _FREE = Price(input=0, output=0)
 def adopt(client: ChatCompletionClient) -> Model:
     """A client that the user built."""
     if isinstance(client, EmbeddedChatCompletionClient):
-        return Model(f"local:{client.model}", client, "embedded", Dialect("json_schema"), price=_FREE)
+        return Model(f"local:{client.model}", client, "embedded", Capabilities("json_schema"), price=_FREE)
     if not isinstance(client, ChatCompletionClient):
         raise ScenarioError(f"{client!r} is no AutoGen ChatCompletionClient. To name a model, use model= instead.")
-    key = _autogen_private.key_of(client)
-    if (facts := _autogen_private.openai_facts(client)) is None:
-        return Model(type(client).__name__, client, "other", Dialect(can_stream=False), key=key)
+    key = key_of(client)
+    if (facts := openai_facts(client)) is None:
+        return Model(type(client).__name__, client, "other", Capabilities(can_stream=False), key=key)
     info = client.model_info
-    dialect = Dialect(
+    capabilities = Capabilities(
         "json_schema" if info.get("structured_output") else "json_object" if info["json_output"] else "prompt"
     )
-    model = Model(facts.model, client, "openai", dialect, facts.address, key=key)
+    model = Model(facts.model, client, "openai", capabilities, facts.address, key=key)
     for name, provider in providers().items():
         for region in provider.regions.values():
             if region.url == facts.address:
-                model.label, model.dialect = f"{name}:{facts.model}", Dialect.of(provider)
+                model.label, model.capabilities = f"{name}:{facts.model}", Capabilities.of(provider)
                 model.price_list = region.prices or provider.prices
-    model.dialect.respect(facts.settings)
+    model.capabilities.respect(facts.settings)
     return model
 
 
@@ -214,15 +214,15 @@ def _connect_hosted(spec: ModelSpec) -> Model:
         max_retries=0,
         timeout=None,
     )
-    dialect = Dialect.of(provider)
-    dialect.extra_body |= spec.extra_body
+    capabilities = Capabilities.of(provider)
+    capabilities.extra_body |= spec.extra_body
     if not official and provider.limit_elsewhere:
-        dialect.limit_field = provider.limit_elsewhere
+        capabilities.limit_field = provider.limit_elsewhere
     return Model(
         spec.name,
         client,
         "openai",
-        dialect,
+        capabilities,
         address,
         price=_FREE if provider.self_hosted and is_loopback(address) else None,
         price_list=site.prices or provider.prices,

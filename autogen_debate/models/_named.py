@@ -5,7 +5,7 @@ import os
 from autogen_core.models import ChatCompletionClient
 from pydantic import ValidationError
 
-from .._errors import ScenarioError
+from ..errors import ScenarioError
 from ._model import connect
 from ._providers import EMBEDDED, ModelSpec
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import json_repair
 
-from ..record._text import encodable
+from ..record import encodable
 from ._failures import ModelFailure
 from ._schemas import LEAD_IN, MAY_BE_EMPTY, OPTIONAL, RANKED_ABOVE, Schema
 

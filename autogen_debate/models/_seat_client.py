@@ -10,14 +10,14 @@ import tenacity
 from autogen_core.models import CreateResult, LLMMessage, ModelInfo
 from autogen_core.tools import Tool, ToolSchema
 
-from .._errors import DebateError
-from ..record._events import Call
+from ..errors import DebateError
+from ..record import Call
 from ._base_client import BaseClient
 from ._budget import Budget
-from ._dialect import Request
-from ._exchange import Exchange
+from ._call import ModelCall
 from ._failures import ModelFailure
 from ._model import Health, Model
+from ._parameters import Request
 from ._tokens import estimate_tokens
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ class Policy:
 
 
 @dataclass
-class Line:
+class CallContext:
     """A turn's connection to the debate: where its calls, warnings and live text go."""
 
     step: int
@@ -90,7 +90,7 @@ class Line:
 class SeatClient(BaseClient):
     """One per seat. A seat takes one turn at a time, so the turn's settings can simply be set on it."""
 
-    line: Line
+    line: CallContext
     request: Request
 
     def __init__(self, model: Model) -> None:
@@ -127,9 +127,11 @@ class SeatClient(BaseClient):
         prompt_tokens = self.count_tokens(messages)
         room = model.reply_room
         while True:
-            most = min(max(model.context_tokens - prompt_tokens, self.request.max_tokens), model.dialect.longest_reply)
-            wanted = min(model.dialect.usual_reply or self.request.max_tokens * room, most)
-            sent: list[Exchange] = []
+            most = min(
+                max(model.context_tokens - prompt_tokens, self.request.max_tokens), model.capabilities.longest_reply
+            )
+            wanted = min(model.capabilities.usual_reply or self.request.max_tokens * room, most)
+            sent: list[ModelCall] = []
             try:
                 return await self._call(messages, tool_options, wanted, sent)
             except ModelFailure as failure:
@@ -141,22 +143,22 @@ class SeatClient(BaseClient):
                     continue
                 if failure.cause != "refused" or (step_downs := step_downs + 1) > MOST_STEP_DOWNS:
                     raise
-                if (change := model.dialect.step_down(failure.detail, sent[0].arguments)) is None:
+                if (change := model.capabilities.step_down(failure.detail, sent[0].arguments)) is None:
                     raise
                 key = "parameter_replaced" if change[1] else "parameter_dropped"
                 self.line.warn(key, model=model.label, parameter=change[0], replacement=change[1])
 
     async def _call(
-        self, messages: Sequence[LLMMessage], tool_options: dict[str, Any], max_tokens: int, sent: list[Exchange]
+        self, messages: Sequence[LLMMessage], tool_options: dict[str, Any], max_tokens: int, sent: list[ModelCall]
     ) -> CreateResult:
         model, line = self.model, self.line
         default = EMBEDDED_TIMEOUT_SECONDS if model.family == "embedded" else HOSTED_TIMEOUT_SECONDS
         timeout = line.policy.timeout or default
         async with model.slots(line.policy.concurrency):
-            estimate = Exchange(model, self.request, messages, tool_options).prompt_tokens
+            estimate = ModelCall(model, self.request, messages, tool_options).prompt_tokens
             async with line.budget.grant(model, estimate, max_tokens) as grant:
                 request = replace(self.request, max_tokens=grant.max_tokens)
-                exchange = Exchange(model, request, messages, tool_options, line.on_text)
+                exchange = ModelCall(model, request, messages, tool_options, line.on_text)
                 sent.append(exchange)
                 deadline = asyncio.timeout(grant.deadline(timeout))
                 started, error = time.monotonic(), None
@@ -173,11 +175,11 @@ class SeatClient(BaseClient):
                 finally:
                     self._record(exchange, estimate, time.monotonic() - started, error)
 
-    def _record(self, exchange: Exchange, estimate: int, seconds: float, error: str | None) -> None:
-        model, wire = self.model, exchange.wire
-        written = wire.reasoning + wire.text
-        estimated = bool(written) and not (wire.prompt_tokens and wire.completion_tokens)
-        tokens = wire.prompt_tokens, wire.completion_tokens
+    def _record(self, exchange: ModelCall, estimate: int, seconds: float, error: str | None) -> None:
+        model, raw = self.model, exchange.raw
+        written = raw.reasoning + raw.text
+        estimated = bool(written) and not (raw.prompt_tokens and raw.completion_tokens)
+        tokens = raw.prompt_tokens, raw.completion_tokens
         if estimated:
             tokens = tokens[0] or estimate, tokens[1] or estimate_tokens(written)
         self.line.budget.calibrate(estimate, tokens[0])
@@ -188,7 +190,7 @@ class SeatClient(BaseClient):
                 model=model.label,
                 prompt=[{**item, "content": model.redact(item["content"])} for item in exchange.prompt],
                 parameters=exchange.arguments,
-                reply=model.redact(wire.text),
+                reply=model.redact(raw.text),
                 prompt_tokens=tokens[0],
                 completion_tokens=tokens[1],
                 estimated=estimated,

@@ -14,7 +14,7 @@ from typing import Any
 
 import platformdirs
 
-from .._errors import ScenarioError
+from ..errors import ScenarioError
 
 FILE_PATTERNS = ["*.safetensors", "*.json", "*.txt", "*.jinja", "*.model"]
 QUANTISE_ABOVE_BYTES = 500_000_000

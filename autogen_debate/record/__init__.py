@@ -1,1 +1,61 @@
 """What happened in a debate, and what follows from it. Nothing here imports AutoGen."""
+
+from ._draft import Draft, find_passage
+from ._events import (
+    EVENT,
+    Absence,
+    Brief,
+    Call,
+    Closing,
+    Document,
+    Event,
+    Execution,
+    Gate,
+    Guard,
+    Header,
+    Intervention,
+    Note,
+    Option,
+    Parent,
+    Poll,
+    RunEnded,
+    RunStarted,
+    SeatEvent,
+    Status,
+    StepEnded,
+    StepStarted,
+    Summary,
+    Turn,
+)
+from ._files import path_problem
+from ._ledger import Ledger, Objection
+from ._moves import (
+    LEAST_NOVELTY,
+    SEVERITIES,
+    Answer,
+    Ballot,
+    Challenge,
+    Decision,
+    Fields,
+    Judgement,
+    Kind,
+    Location,
+    Move,
+    Plan,
+    Position,
+    Proposal,
+    Raise,
+    Ruling,
+    Severity,
+    Span,
+    Speech,
+    Task,
+    Work,
+    graver,
+)
+from ._polls import Standing, Tally, majority, positions
+from ._report import Report, Usage, Verdict, build_report
+from ._text import describe_move, encodable, every_word, one_line, printable, readable
+from ._transcript import STATE_TYPE, Transcript
+from ._verdict import describe_absences, no_result, nobody_challenged, outcome_of
+from ._wording import base_language, detect_language, label, say

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 
-from .._errors import InputError
+from ..errors import InputError
 from ._events import (
     EVENT,
     FORMAT_VERSION,

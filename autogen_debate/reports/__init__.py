@@ -1,1 +1,6 @@
 """A report as people read it."""
+
+from ._html import environment, report_values, to_html
+from ._markdown import to_markdown, to_summary
+from ._markup import bullets, escape, fenced, table
+from ._phrases import headline

@@ -6,13 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from ..record._draft import find_passage
-from ..record._events import Call, RunStarted, StepEnded
-from ..record._ledger import Objection
-from ..record._moves import Speech
-from ..record._polls import positions
-from ..record._report import Report
-from ..record._transcript import Transcript
+from ..record import Call, Objection, Report, RunStarted, Speech, StepEnded, Transcript, find_passage, positions
 
 CONTEXT_CHARACTERS = 140
 CONTEXT_LINES = 2

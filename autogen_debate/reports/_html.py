@@ -6,12 +6,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from ..record._events import SeatEvent
-from ..record._moves import SEVERITIES
-from ..record._report import Report
-from ..record._text import printable
-from ..record._transcript import Transcript
-from ..record._wording import label, say
+from ..record import SEVERITIES, Report, SeatEvent, Transcript, label, printable, say
 from . import _figures
 from ._phrases import deeds, headline
 

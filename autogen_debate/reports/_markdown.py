@@ -3,9 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ..record._ledger import Objection
-from ..record._moves import SEVERITIES
-from ..record._report import Report, Usage, Verdict
+from ..record import SEVERITIES, Objection, Report, Usage, Verdict
 from ._markup import bullets, escape, fenced, table
 from ._phrases import headline
 from ._proceedings import Proceedings

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..record._report import Report
-from ..record._text import one_line, printable
-from ..record._wording import label, say
+from ..record import Report, label, one_line, printable, say
 
 _MARKUP = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#>+=-]|#$")
 # Some viewers make a link of a bare address, but none does inside a code span. A backtick before one would join it.

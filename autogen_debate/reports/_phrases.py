@@ -1,8 +1,6 @@
 """Plain sentences about a report, for any kind of page."""
 
-from ..record._events import Intervention
-from ..record._report import Report
-from ..record._wording import label, say
+from ..record import Intervention, Report, label, say
 
 
 def headline(report: Report) -> str:

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..record._events import Gate, Intervention
-from ..record._moves import Fields
-from ..record._polls import Standing, Tally
+from ..record import Fields, Gate, Intervention, Standing, Tally
 from ._markup import Page, bullets, escape, fenced
 from ._phrases import deeds
 

@@ -1,6 +1,8 @@
 """Who speaks next."""
 
 from ._floor import Floor, Step
-from ._selectors import ModelSelector, PhaseSelector, RoundRobinSelector
+from ._schedule import Slot, upcoming
+from ._selectors import ModelSelector, PhaseSelector, RoundRobinSelector, SelectorFunction, as_selector
+from ._work import cap, sitting, unwritten, waiting
 
 __all__ = ["Floor", "ModelSelector", "PhaseSelector", "RoundRobinSelector", "Step"]

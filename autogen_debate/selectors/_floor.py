@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from autogen_agentchat.messages import BaseChatMessage
 
-from ..record._ledger import Objection
+from ..record import Objection
 
 
 @dataclass(frozen=True)

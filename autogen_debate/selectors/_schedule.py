@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from ..formats._parts import Phase
-from ..formats._scenario import Scenario
-from ..record._transcript import Transcript
+from ..formats import Phase, Scenario
+from ..record import Transcript
 from ._work import waiting
 
 

@@ -9,10 +9,9 @@ from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage
 from autogen_core import Component, ComponentBase
 from pydantic import BaseModel
 
-from .._errors import SelectorError
-from .._importing import import_path, imported
-from ..formats import _loading
-from ..formats._scenario import Scenario
+from ..errors import SelectorError
+from ..formats import DEFAULT_FORMAT, Scenario, changed, from_format
+from ..interop import import_path, imported
 from ._floor import Floor, Step
 
 Choice = str | Step | None
@@ -37,9 +36,9 @@ class PhaseSelector(ComponentBase[BaseModel], Component[SelectorConfig]):
 
     def __init__(self, scenario: Scenario | str | None = None, **fields: Any) -> None:
         if isinstance(scenario, Scenario):
-            self._scenario = _loading.changed(scenario, **fields)
+            self._scenario = changed(scenario, **fields)
         elif scenario or fields:
-            self._scenario = _loading.from_format(scenario or _loading.DEFAULT_FORMAT, **fields)
+            self._scenario = from_format(scenario or DEFAULT_FORMAT, **fields)
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -64,7 +63,7 @@ class PhaseSelector(ComponentBase[BaseModel], Component[SelectorConfig]):
 
     @cached_property
     def _order(self) -> list[str]:
-        scenario = self._scenario or _loading.from_format(_loading.DEFAULT_FORMAT)
+        scenario = self._scenario or from_format(DEFAULT_FORMAT)
         opening = [phase for phase in scenario.stage("opening") if not (phase.kind == "propose" and scenario.proposal)]
         order: list[str] = []
         for phase in opening + scenario.stage("argument") * scenario.rounds + scenario.stage("closing"):

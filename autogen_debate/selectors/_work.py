@@ -2,12 +2,8 @@
 
 from itertools import takewhile
 
-from ..formats._parts import Phase
-from ..formats._scenario import Scenario
-from ..record._events import Turn
-from ..record._ledger import Ledger
-from ..record._moves import Speech, Work
-from ..record._transcript import Transcript
+from ..formats import Phase, Scenario
+from ..record import Ledger, Speech, Transcript, Turn, Work
 
 MOST_IN_A_ROW = 2
 

@@ -1,5 +1,5 @@
 """Debates on disk."""
 
-from ._store import Store
+from ._store import AlreadyRunning, Entry, Store
 
 __all__ = ["Store"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .._errors import StoreError
+from ..errors import StoreError
 
 BUSY_SECONDS = 30
 HEADROOM_BYTES = 1_000_000

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from ..record._transcript import Transcript
+from ..record import Transcript
 from ._store import Store
 
 SERVED = "served"

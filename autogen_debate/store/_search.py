@@ -3,8 +3,7 @@
 import re
 import sqlite3
 
-from ..record._text import every_word, one_line
-from ..record._transcript import Transcript
+from ..record import Transcript, every_word, one_line
 
 EXCERPT_CHARACTERS = 70
 

@@ -15,11 +15,8 @@ from typing import Any
 import filelock
 import platformdirs
 
-from .._errors import InputError, StoreError
-from ..record._events import Status
-from ..record._report import Report, build_report
-from ..record._transcript import STATE_TYPE, Transcript
-from ..record._verdict import outcome_of
+from ..errors import InputError, StoreError
+from ..record import STATE_TYPE, Report, Status, Transcript, build_report, outcome_of
 from . import _database, _search
 
 

@@ -10,10 +10,10 @@ from autogen_core import CancellationToken, Component
 from autogen_core.models import RequestUsage
 from pydantic import BaseModel
 
-from .._errors import DebateError
-from ..formats._scenario import Scenario
-from ..record._report import Report
-from ..reports._markdown import to_summary
+from ..errors import DebateError
+from ..formats import Scenario
+from ..record import Report
+from ..reports import to_summary
 from ._messages import result_message, split_task
 from ._options import Buildable, DebateConfig, assemble
 from ._team import DebateTeam

@@ -6,18 +6,10 @@ from dataclasses import dataclass
 
 from autogen_core.models import UserMessage
 
-from ..agents._forms import Forms
-from ..agents._speaker import Speaker
-from ..formats._parts import Phase
-from ..formats._scenario import Scenario
-from ..models._budget import Budget, Cost, no_aftermath
-from ..models._dialect import Request
-from ..models._exchange import Exchange
-from ..models._failures import ModelFailure
-from ..models._model import Model
-from ..record._events import StepStarted
-from ..record._transcript import Transcript
-from ..record._verdict import nobody_challenged
+from ..agents import ReplySchemas, TurnRunner
+from ..formats import Phase, Scenario
+from ..models import Budget, Cost, Model, ModelCall, ModelFailure, Request, no_aftermath
+from ..record import StepStarted, Transcript, nobody_challenged
 from ._steps import step_of
 
 SHORT_OBJECTION_TOKENS = 60
@@ -31,7 +23,7 @@ class BudgetPlanner:
     budget: Budget
     scenario: Scenario
     transcript: Transcript
-    speakers: Mapping[str, Speaker]
+    speakers: Mapping[str, TurnRunner]
 
     async def plan(self, step: StepStarted) -> bool:
         """Set the reserve for `step`, and say whether the argument can afford it."""
@@ -56,7 +48,7 @@ class BudgetPlanner:
         if not (voices := self.speakers[self.scenario.seats_that("rule", "vote")[-1]].voices):
             return no_aftermath
         judge, readings = voices[0].model, sum(map(self._readings, self.scenario.stage("closing"))) or 1
-        per_objection = _prompt_tokens(judge, "", Request(Forms().judgement(["O10"], None)))
+        per_objection = _prompt_tokens(judge, "", Request(ReplySchemas().judgement(["O10"], None)))
         most = self.scenario.max_objections if step.kind == "challenge" else 0
 
         def aftermath(reply_tokens: int) -> Cost:
@@ -86,4 +78,4 @@ class BudgetPlanner:
 
 def _prompt_tokens(model: Model, text: str, request: Request) -> int:
     """With the schema, for a model that must be told it in words."""
-    return Exchange(model, request, [UserMessage(content=text, source="user")]).prompt_tokens
+    return ModelCall(model, request, [UserMessage(content=text, source="user")]).prompt_tokens

@@ -3,13 +3,17 @@
 from autogen_agentchat.base import TerminationCondition
 from autogen_agentchat.messages import TextMessage
 
-from .._autogen_private import leaves
-from ..formats._scenario import Scenario
-from ..record._events import RunEnded, StepEnded
-from ..record._transcript import Transcript
-from ..record._verdict import nobody_challenged
-from ..termination import ConsensusTermination, DeadlockTermination, RepetitionTermination, RoundLimitTermination
-from ..termination._progress import ConvergenceTermination, StanceTermination
+from ..formats import Scenario
+from ..interop import leaves
+from ..record import RunEnded, StepEnded, Transcript, nobody_challenged
+from ..termination import (
+    ConsensusTermination,
+    ConvergenceTermination,
+    DeadlockTermination,
+    RepetitionTermination,
+    RoundLimitTermination,
+    StanceTermination,
+)
 from ._messages import step_messages, task_message
 
 _BY_NAME = {"consensus": ConsensusTermination, "repetition": RepetitionTermination}

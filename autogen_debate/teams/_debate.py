@@ -4,14 +4,12 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
-from ..agents._clerk import Clerk
-from ..evidence._similarity import near_copies
-from ..formats._parts import CLERK
-from ..guards import _embeddings
-from ..guards._inspector import TurnInspector
-from ..guards._referee import Referee
-from ..models._seat_client import Line
-from ..record._events import (
+from ..agents import Clerk
+from ..evidence import near_copies
+from ..formats import CLERK
+from ..guards import Referee, TurnInspector, load
+from ..models import CallContext
+from ..record import (
     Absence,
     Closing,
     Event,
@@ -21,13 +19,12 @@ from ..record._events import (
     Status,
     StepEnded,
     StepStarted,
+    Transcript,
     Turn,
+    nobody_challenged,
+    outcome_of,
 )
-from ..record._transcript import Transcript
-from ..record._verdict import nobody_challenged, outcome_of
-from ..selectors import Floor, PhaseSelector
-from ..selectors._schedule import Slot, upcoming
-from ..selectors._work import unwritten
+from ..selectors import Floor, PhaseSelector, Slot, unwritten, upcoming
 from ._budget_plan import BudgetPlanner
 from ._conditions import Conditions
 from ._execution import execute
@@ -81,7 +78,7 @@ class Debate:
         for model in models:
             await model.prepare()
         if models and guards.similarity == "embeddings" and not self._options.similarity:
-            await asyncio.to_thread(_embeddings.load, guards.embedding_model)
+            await asyncio.to_thread(load, guards.embedding_model)
         self.record(self._panel.run_started())
         self._budget.start(transcript.calls, transcript.seconds)
         for cause in self._panel.skipped:
@@ -120,9 +117,9 @@ class Debate:
         self.record(*line.unsaved, entry)
         return entry
 
-    def _line(self, step: int, seat: str) -> Line:
+    def _line(self, step: int, seat: str) -> CallContext:
         on_text = self._options.on_text and partial(self._options.on_text, seat)
-        return Line(step, seat, self._policy, self._budget, self.record, self.warn, on_text)
+        return CallContext(step, seat, self._policy, self._budget, self.record, self.warn, on_text)
 
     async def _end_step(self, step: StepStarted) -> None:
         transcript, ledger = self.transcript, self.transcript.ledger

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from autogen_core import CancellationToken
 from autogen_core.code_executor import CodeBlock, CodeExecutor
 
-from ..record._events import Execution
-from ..record._text import encodable
+from ..record import Execution, encodable
 
 LONGEST_OUTPUT = 6000
 

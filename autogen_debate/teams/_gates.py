@@ -4,19 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from .._errors import InputError
-from ..agents._checking import to_move
-from ..agents._person import instructions, read_turn
-from ..agents._speaker import Speaker
-from ..formats._scenario import Scenario
-from ..models._failures import ModelFailure
-from ..record._events import Event, Gate, Intervention, StepStarted
-from ..record._report import Usage
-from ..record._text import encodable
-from ..record._transcript import Transcript
-from ..record._verdict import outcome_of
-from ..record._wording import label
-from ..selectors._schedule import Slot
+from ..agents import TurnRunner, instructions, read_turn, to_move
+from ..errors import InputError
+from ..formats import Scenario
+from ..models import ModelFailure
+from ..record import Event, Gate, Intervention, StepStarted, Transcript, Usage, encodable, label, outcome_of
+from ..selectors import Slot
 
 NEARLY_SPENT = 0.8
 DRIFTS = ("stance", "oscillation", "relevance")
@@ -62,7 +55,7 @@ def _occasions(scenario: Scenario, transcript: Transcript, slots: Sequence[Slot]
         yield "sign_off", len(transcript.steps), say("gate_sign_off", decision=decision, reason=outcome.grounds.reason)
 
 
-async def turn_gate(speaker: Speaker, step: StepStarted) -> Gate:
+async def turn_gate(speaker: TurnRunner, step: StepStarted) -> Gate:
     duty, transcript = await speaker.duty(step, None), speaker.transcript
     text = transcript.say("gate_turn", name=transcript.name(speaker.seat), how=instructions(duty))
     return Gate(
@@ -83,7 +76,9 @@ class Reply:
     say: str = ""
     reason: str = ""
 
-    async def events(self, scenario: Scenario, transcript: Transcript, speakers: Mapping[str, Speaker]) -> list[Event]:
+    async def events(
+        self, scenario: Scenario, transcript: Transcript, speakers: Mapping[str, TurnRunner]
+    ) -> list[Event]:
         """Raises InputError if the gate cannot take this answer."""
         if (gate := transcript.gate) is None:
             raise InputError(f"Debate {transcript.header.id} is not waiting for an answer. Carry on without one.")
@@ -113,7 +108,7 @@ class Reply:
             )
         ]
 
-    async def _turn(self, speaker: Speaker) -> Event:
+    async def _turn(self, speaker: TurnRunner) -> Event:
         duty = await speaker.duty(speaker.transcript.steps[-1], None)
         try:
             return speaker.turn(to_move(read_turn(encodable(self.say), duty), duty, speaker.background), duty)

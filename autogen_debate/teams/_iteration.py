@@ -3,13 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .._errors import InputError
-from ..formats._scenario import Scenario
-from ..record._events import Document, Parent
-from ..record._report import Report, build_report
-from ..record._text import one_line
-from ..record._transcript import Transcript
-from ..reports._markdown import to_markdown
+from ..errors import InputError
+from ..formats import Scenario
+from ..record import Document, Parent, Report, Transcript, build_report, one_line
+from ..reports import to_markdown
 
 State = Mapping[str, Any]
 

@@ -6,15 +6,21 @@ from itertools import takewhile
 from autogen_agentchat.messages import BaseChatMessage, TextMessage
 from autogen_core.models import RequestUsage
 
-from ..formats._scenario import Scenario
-from ..record._events import Absence, Call, Turn
-from ..record._moves import Challenge, Speech
-from ..record._polls import positions
-from ..record._report import Report
-from ..record._text import one_line, printable
-from ..record._transcript import Transcript
-from ..record._verdict import describe_absences
-from ..selectors._schedule import upcoming
+from ..formats import Scenario
+from ..record import (
+    Absence,
+    Call,
+    Challenge,
+    Report,
+    Speech,
+    Transcript,
+    Turn,
+    describe_absences,
+    one_line,
+    positions,
+    printable,
+)
+from ..selectors import upcoming
 
 
 def usage_of(calls: Sequence[Call]) -> RequestUsage:

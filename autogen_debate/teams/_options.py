@@ -18,21 +18,17 @@ from autogen_core.models import ChatCompletionClient
 from autogen_core.tools import BaseTool, FunctionTool
 from pydantic import BaseModel
 
-from .._autogen_private import leaves
-from .._errors import ScenarioError
-from .._importing import import_path, imported
-from ..evidence._similarity import Similarity
-from ..formats import _loading
-from ..formats._scenario import Scenario
-from ..guards import _embeddings
-from ..guards._inspector import ContentRule
-from ..models._providers import is_loopback
-from ..record._events import Event
-from ..selectors import PhaseSelector
-from ..selectors._selectors import SelectorFunction, as_selector
+from ..errors import ScenarioError
+from ..evidence import Similarity
+from ..formats import DEFAULT_FORMAT, Scenario, changed, from_file, from_format
+from ..guards import ContentRule, require_extra
+from ..interop import import_path, imported, leaves
+from ..models import is_loopback
+from ..record import Event
+from ..selectors import PhaseSelector, SelectorFunction, as_selector
 from ..store import Store
 from ._iteration import State, carried_on
-from ._setup import Cast, Clients, Panel, Tool
+from ._setup import Clients, Panel, Resources, Tool
 
 MASKED_KEY = "**********"
 
@@ -84,8 +80,8 @@ class Options:
         own -= {key for key in ("selector", "close_when") if isinstance(given.get(key), str | list)}
         return {key: given[key] for key in given.keys() & own}, {key: given[key] for key in given.keys() - own}
 
-    def cast(self) -> Cast:
-        return Cast(self.model_client, self.model_clients, self.agents, self.tools, self.memory)
+    def cast(self) -> Resources:
+        return Resources(self.model_client, self.model_clients, self.agents, self.tools, self.memory)
 
     def for_one_debate(self) -> Self:
         """Conditions and selectors keep counts, so debates that run side by side each need their own."""
@@ -176,16 +172,16 @@ class Buildable(ABC):
     def __init__(self, scenario: Scenario, **keywords: Any) -> None: ...
 
     @classmethod
-    def from_format(cls, format: str = _loading.DEFAULT_FORMAT, **keywords: Any) -> Self:
+    def from_format(cls, format: str = DEFAULT_FORMAT, **keywords: Any) -> Self:
         """Build on a built-in format. Any scenario field can be a keyword."""
         own, scenario_fields = Options.split(keywords)
-        return cls(_loading.from_format(format, **scenario_fields), **own)
+        return cls(from_format(format, **scenario_fields), **own)
 
     @classmethod
     def from_file(cls, path: str | Path, *, trust: bool = False, **keywords: Any) -> Self:
         """Build from a scenario file. Only with `trust` may the file choose servers and read hidden files."""
         own, scenario_fields = Options.split(keywords)
-        return cls(_loading.from_file(Path(path), trust=trust, **scenario_fields), **own)
+        return cls(from_file(Path(path), trust=trust, **scenario_fields), **own)
 
     @classmethod
     def _from_config(cls, config: DebateConfig) -> Self:
@@ -193,13 +189,13 @@ class Buildable(ABC):
 
 
 def assemble(
-    scenario: Scenario, keywords: Mapping[str, Any], seat: Callable[[Scenario, Cast], Panel] = Panel
+    scenario: Scenario, keywords: Mapping[str, Any], seat: Callable[[Scenario, Resources], Panel] = Panel
 ) -> tuple[Options, Panel]:
     own, scenario_fields = Options.split(keywords)
     options = Options(**own)
     as_selector(options.selector or scenario.selector)
-    scenario = carried_on(_loading.changed(scenario, **scenario_fields), options.revises, options.follows)
+    scenario = carried_on(changed(scenario, **scenario_fields), options.revises, options.follows)
     panel = seat(scenario, options.cast())
     if scenario.guards.similarity == "embeddings" and not options.similarity and panel.used_models:
-        _embeddings.require_extra()
+        require_extra()
     return options, panel

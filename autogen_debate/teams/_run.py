@@ -9,7 +9,7 @@ from autogen_agentchat.base import Response
 from autogen_agentchat.messages import BaseChatMessage, TextMessage
 from autogen_core import CancellationToken
 
-from .._autogen_private import Pause
+from ..interop import Pause
 from ._debate import Debate
 from ._messages import turn_message
 

@@ -11,33 +11,32 @@ from autogen_core.memory import Memory
 from autogen_core.models import ChatCompletionClient
 from autogen_core.tools import BaseTool
 
-from .._errors import InputError, ScenarioError
-from ..agents._clerk import CLERK_ROLE
-from ..agents._speaker import Speaker
-from ..agents._views import prompt, template_values
-from ..agents._voices import ModelVoice, OwnVoice, Voice
-from ..evidence._reading import Reader
-from ..evidence._retrieval import Background
-from ..formats._parts import CLERK, Role, translated
-from ..formats._prompts import render
-from ..formats._scenario import Scenario
-from ..models._budget import Budget
-from ..models._dialect import Dialect
-from ..models._model import Connect, Model, address_of, adopt, connect, priced
-from ..models._named import default_spec
-from ..models._providers import EMBEDDED, ModelSpec
-from ..models._seat_client import Policy
-from ..record._events import Brief, Document, Header, RunStarted
-from ..record._text import encodable
-from ..record._transcript import Transcript
-from ..record._wording import detect_language, say
+from ..agents import CLERK_ROLE, AgentBackend, ModelBackend, TurnRunner, UserAgentBackend, prompt, template_values
+from ..errors import InputError, ScenarioError
+from ..evidence import Background, Reader
+from ..formats import CLERK, Role, Scenario, render, translated
+from ..models import (
+    EMBEDDED,
+    Budget,
+    Capabilities,
+    Connect,
+    Model,
+    ModelSpec,
+    Policy,
+    address_of,
+    adopt,
+    connect,
+    default_spec,
+    priced,
+)
+from ..record import Brief, Document, Header, RunStarted, Transcript, detect_language, encodable, say
 
 Clients = ChatCompletionClient | Sequence[ChatCompletionClient]
 Tool = BaseTool[Any, Any] | Callable[..., Any]
 
 
 @dataclass
-class Cast:
+class Resources:
     """The objects that the caller supplied, by role or group."""
 
     model_client: Clients | None = None
@@ -50,7 +49,7 @@ class Cast:
 class Panel:
     """Holds no state of any one debate, so several can share it."""
 
-    def __init__(self, scenario: Scenario, cast: Cast, connect: Connect = connect) -> None:
+    def __init__(self, scenario: Scenario, cast: Resources, connect: Connect = connect) -> None:
         self.cast, self.skipped, self._connect = cast, list[str](), connect
         self.scenario = scenario.model_copy(deep=True)
         self._check_cast()
@@ -98,7 +97,7 @@ class Panel:
             return []
         if seat in self.cast.agents:
             label = f"agent:{self.cast.agents[seat].name}"
-            models = [priced(Model(label, None, "other", Dialect()), self.scenario.prices)]  # type: ignore[arg-type]
+            models = [priced(Model(label, None, "other", Capabilities()), self.scenario.prices)]  # type: ignore[arg-type]
             role.model = None
         elif clients := self._for_seat(self.cast.model_clients, seat) or self.cast.model_client:
             chain = clients if isinstance(clients, list | tuple) else [clients]
@@ -227,7 +226,7 @@ class Panel:
             ),
         )
 
-    def speakers(self, transcript: Transcript) -> dict[str, Speaker]:
+    def speakers(self, transcript: Transcript) -> dict[str, TurnRunner]:
         header, scenario = transcript.header, self.scenario
         background = Background(header.brief.documents, self.cast.memory)
         speakers = {}
@@ -236,9 +235,9 @@ class Panel:
             system = prompt(scenario, "system", values)
             own = self.cast.agents.get(seat)
             tools = self._for_seat(self.cast.tools, seat) or ()
-            voices: list[Voice] = [
-                OwnVoice(own, system, model) if own and not place else ModelVoice(seat, system, model, tools)
+            voices: list[AgentBackend] = [
+                UserAgentBackend(own, system, model) if own and not place else ModelBackend(seat, system, model, tools)
                 for place, model in enumerate(self.models[seat])
             ]
-            speakers[seat] = Speaker(seat, system, voices, scenario, transcript, background)
+            speakers[seat] = TurnRunner(seat, system, voices, scenario, transcript, background)
         return speakers

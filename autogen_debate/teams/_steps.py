@@ -2,16 +2,10 @@
 
 from collections.abc import Sequence
 
-from .._errors import SelectorError
-from ..formats._parts import Phase
-from ..formats._scenario import Scenario
-from ..record._events import Absence, Option, Poll, StepStarted
-from ..record._polls import majority, positions
-from ..record._transcript import Transcript
-from ..record._verdict import describe_absences, no_result
-from ..selectors import Step
-from ..selectors._schedule import Slot
-from ..selectors._work import waiting
+from ..errors import SelectorError
+from ..formats import Phase, Scenario
+from ..record import Absence, Option, Poll, StepStarted, Transcript, describe_absences, majority, no_result, positions
+from ..selectors import Slot, Step, waiting
 
 INDISPENSABLE = ("propose", "answer", "rule", "plan", "write")
 

@@ -9,16 +9,12 @@ from autogen_agentchat.base import TaskResult
 from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, TextMessage
 from autogen_core import CancellationToken, Component
 
-from .._autogen_private import ConductedGroupChat, Pause
-from .._errors import DebateError, InputError, StoreError
-from ..formats._parts import CLERK
-from ..formats._scenario import Scenario
-from ..record._events import Document
-from ..record._report import Report, build_report
-from ..record._text import encodable
-from ..record._transcript import STATE_TYPE, Transcript
-from ..reports._markdown import to_markdown
-from ..selectors._selectors import as_selector
+from ..errors import DebateError, InputError, StoreError
+from ..formats import CLERK, Scenario
+from ..interop import ConductedGroupChat, Pause
+from ..record import STATE_TYPE, Document, Report, Transcript, build_report, encodable
+from ..reports import to_markdown
+from ..selectors import as_selector
 from ._conditions import Conditions
 from ._debate import Debate
 from ._gates import Reply

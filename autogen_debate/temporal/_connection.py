@@ -10,7 +10,7 @@ from temporalio.client import Client
 from temporalio.envconfig import ClientConfig
 from temporalio.service import RPCError
 
-from .._errors import StoreError
+from ..errors import StoreError
 
 CONNECT_SECONDS = 15
 

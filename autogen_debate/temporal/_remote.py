@@ -12,17 +12,11 @@ from temporalio.client import Client, WorkflowExecutionStatus
 from temporalio.common import WorkflowIDConflictPolicy
 from temporalio.service import RPCError, RPCStatusCode
 
-from ..formats._parts import Role
-from ..formats._scenario import Scenario
-from ..models._model import Model
-from ..models._named import named_default
-from ..record._events import EVENT, Event, Note, RunEnded, RunStarted
-from ..record._transcript import Transcript
+from ..formats import Role, Scenario
+from ..models import Model, named_default
+from ..record import EVENT, Event, Note, RunEnded, RunStarted, Transcript
 from ..store import Store, _notes
-from ..teams._conditions import Conditions
-from ..teams._options import assemble
-from ..teams._setup import Panel
-from ..teams._team import DebateTeam, Message
+from ..teams import Conditions, DebateTeam, Message, Panel, assemble
 from ._connection import client_at, reported, task_queue
 from ._log import Log, Record
 from ._workflows import DebateWorkflow

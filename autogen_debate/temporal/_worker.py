@@ -13,19 +13,25 @@ from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from temporalio.service import RPCError
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
-from .._errors import DebateError, ScenarioError
-from ..formats import _loading
-from ..formats._scenario import Scenario
-from ..models._keys import known_keys, redact
-from ..models._model import Connect, Model, address_of, debates_for, sharing_clients
-from ..models._providers import ModelSpec, is_loopback, providers
-from ..record._events import Event, RunEnded
-from ..record._text import encodable
-from ..record._transcript import Transcript
-from ..teams._team import DebateTeam
+from ..errors import DebateError, ScenarioError
+from ..formats import DEFAULT_FORMAT, Scenario, from_format
+from ..models import (
+    Connect,
+    Model,
+    ModelSpec,
+    address_of,
+    debates_for,
+    is_loopback,
+    known_keys,
+    providers,
+    redact,
+    sharing_clients,
+)
+from ..record import Event, RunEnded, Transcript, encodable
+from ..service import team_for
+from ..teams import DebateTeam
 from ._connection import client_at, reported, task_queue
 from ._log import Log
-from ._teams import team_for
 from ._workflows import ADVANCE, DebateWorkflow, Volume
 
 HEARTBEAT = timedelta(seconds=2)
@@ -43,7 +49,7 @@ class Host:
 
     def check(self) -> None:
         if not self.model.embedded:  # A worker for hosted models need not have the embedded one installed.
-            self.team(_loading.from_format(_loading.DEFAULT_FORMAT).settings())
+            self.team(from_format(DEFAULT_FORMAT).settings())
 
     def team(self, settings: dict[str, Any], **keywords: Any) -> DebateTeam:
         scenario = Scenario.model_validate(settings | {"proposal": None, "files": []})

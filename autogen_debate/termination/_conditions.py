@@ -10,13 +10,11 @@ from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, StopMess
 from autogen_core import Component
 from pydantic import BaseModel
 
-from .._errors import ScenarioError
-from .._importing import import_path, imported
-from ..evidence._similarity import NEAR_COPY, Similarity, lexical_similarity
-from ..models import _schemas
-from ..models._failures import ModelFailure
-from ..models._replies import read_reply
-from ..record._wording import say
+from ..errors import ScenarioError
+from ..evidence import NEAR_COPY, Similarity, lexical_similarity
+from ..interop import import_path, imported
+from ..models import ModelFailure, Schema, one_of, read_reply, record
+from ..record import say
 
 
 class _Condition(TerminationCondition):
@@ -47,12 +45,12 @@ def _is_debate_turn(message: BaseChatMessage) -> bool:
     return "debate_id" in message.metadata and "phase" in message.metadata
 
 
-def _field(message: BaseChatMessage, key: str, schema: _schemas.Schema) -> Any:
+def _field(message: BaseChatMessage, key: str, schema: Schema) -> Any:
     """One top-level key of a structured or JSON message. Prose is never searched."""
     structured = isinstance(message, StructuredMessage)
     text = message.content.model_dump_json() if structured else message.to_text()  # type: ignore[attr-defined]
     try:
-        return read_reply(text, _schemas.record(**{key: schema}))[key]
+        return read_reply(text, record(**{key: schema}))[key]
     except ModelFailure:
         return None
 
@@ -121,7 +119,7 @@ class VerdictTermination(_Condition, Component[VerdictConfig]):
             decision = None
             if "debate_id" not in message.metadata:
                 if message.source == (self._judge or "judge"):
-                    decision = _field(message, "decision", _schemas.one_of(self._decisions))
+                    decision = _field(message, "decision", one_of(self._decisions))
             elif message.metadata.get("status") == "decided" and self._judge in (None, message.source):
                 decision = message.metadata["decision"]
             if decision:

@@ -7,8 +7,8 @@ from autogen_agentchat.messages import BaseChatMessage
 from autogen_core import Component
 from pydantic import BaseModel
 
-from .._errors import ScenarioError
-from ..record._wording import say
+from ..errors import ScenarioError
+from ..record import say
 from ._conditions import _Condition
 
 CONVERGED_SCORE = 7

@@ -2,15 +2,15 @@
 
 from statistics import mean
 
-from ..agents._material import material
-from ..models._schemas import record, text, whole_number
-from ..record._report import Report
-from ._consultant import Consultant
+from ..agents import material
+from ..models import record, text, whole_number
+from ..record import Report
+from ._standalone import StandaloneModel
 
 SCHEMA = record(reason=text(2), scores=record(A=whole_number(1, 10), B=whole_number(1, 10)))
 
 
-async def score_gain(report: Report, consultant: Consultant) -> float | None:
+async def score_gain(report: Report, consultant: StandaloneModel) -> float | None:
     """Unlabelled and in both orders, since judges favour a position. None if the text never changed."""
     if report.proposal is None or report.proposal.first is None:
         return None

@@ -5,11 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ..record._events import Execution
-from ..record._moves import Location, Severity, graver
-from ..record._report import Usage
-from ..record._wording import label, say
-from ..reports._markup import bullets, escape, fenced
+from ..record import Execution, Location, Severity, Usage, graver, label, say
+from ..reports import bullets, escape, fenced
 
 
 class Check(BaseModel):

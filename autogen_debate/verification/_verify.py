@@ -8,28 +8,15 @@ from typing import Any
 
 from autogen_core.code_executor import CodeExecutor
 
-from .._errors import InputError
-from ..agents._material import material, quoted_tokens
-from ..agents._portion import leading
-from ..evidence._diffs import diff_lines
-from ..evidence._passages import sentences, terms
-from ..evidence._quotes import locate
-from ..evidence._reading import Reader, expanded
-from ..evidence._retrieval import Background
-from ..formats._scenario import Scenario
-from ..models._failures import ModelFailure
-from ..models._schemas import optional, record, text
-from ..models._tokens import estimate_tokens
-from ..record._events import Document
-from ..record._ledger import Objection
-from ..record._moves import SEVERITIES
-from ..record._report import Report, Usage
-from ..record._text import encodable, one_line
-from ..record._wording import say
-from ..teams._execution import execute
-from ..teams._setup import Clients
-from ._consultant import Consultant, one_seat
+from ..agents import leading, material, quoted_tokens
+from ..errors import InputError
+from ..evidence import Background, Reader, diff_lines, expanded, locate, sentences, terms
+from ..formats import Scenario
+from ..models import ModelFailure, estimate_tokens, optional, record, text
+from ..record import SEVERITIES, Document, Objection, Report, Usage, encodable, one_line, say
+from ..teams import Clients, execute
 from ._result import Check, Verification
+from ._standalone import StandaloneModel, one_seat
 
 LEAST_QUOTE_TERMS = 2
 MOST_QUOTABLE = 200
@@ -76,7 +63,7 @@ class Verifier:
         if not any(document.text.strip() for document in self._documents):
             raise InputError("The revised proposal is empty. Give its text.")
         self._background = Background(self._documents)
-        self.consultant = Consultant(self.scenario, self.client, self.report.question, self.report.language)
+        self.consultant = StandaloneModel(self.scenario, self.client, self.report.question, self.report.language)
         self.consultant.warnings += [self._say("file_skipped", cause=cause) for cause in reader.skipped]
 
     async def run(self) -> Verification:

@@ -10,32 +10,32 @@ from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from .._errors import DebateError, StoreError
-from ..record._text import encodable
-from ..store._store import AlreadyRunning, Store
+from ..errors import DebateError, StoreError
+from ..record import encodable
+from ..store import AlreadyRunning, Store
 from . import _api, _pages
-from ._desk import Desk
-from ._security import Doorkeeper
+from ._jobs import JobManager
+from ._security import SecurityMiddleware
 from ._settings import Settings
 
 
 def create_app(store: Store, settings: Settings) -> FastAPI:
-    desk = Desk(store, settings)
+    jobs = JobManager(store, settings)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        await desk.open()
+        await jobs.open()
         yield
-        await desk.close()
+        await jobs.close()
 
     app = FastAPI(
         title="autogen-debate", version=version("autogen-debate"), lifespan=lifespan, docs_url=None, redoc_url=None
     )
-    app.state.desk = desk
+    app.state.jobs = jobs
     app.include_router(_api.router)
     app.include_router(_pages.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
-    app.add_middleware(Doorkeeper, settings=settings)
+    app.add_middleware(SecurityMiddleware, settings=settings)
     for kind in (DebateError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
     return app

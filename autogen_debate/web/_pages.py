@@ -8,14 +8,12 @@ import yaml
 from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
-from .._errors import ScenarioError
-from ..formats import _loading
-from ..formats._parts import STAGES
-from ..history._comparison import compare
-from ..history._measures import described, measure
-from ..record._events import Call
-from ..reports._html import environment, report_values
-from ._api import AtDesk, get_stats, list_debates
+from ..errors import ScenarioError
+from ..formats import DEFAULT_FORMAT, STAGES, format_names
+from ..history import compare, described, measure
+from ..record import Call
+from ..reports import environment, report_values
+from ._api import Jobs, get_stats, list_debates
 from ._requests import MAX_REQUEST_BYTES, Draft
 from ._security import COOKIE, matches, session_for
 from ._settings import NAME
@@ -30,22 +28,22 @@ def page(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
 
 
 @router.get("/")
-def new_debate(desk: AtDesk) -> HTMLResponse:
-    formats = sorted(_loading.format_names(), key=lambda name: name != _loading.DEFAULT_FORMAT)
-    return page("new.html", formats=formats, models=desk.settings.choices(), limit=MAX_REQUEST_BYTES)
+def new_debate(jobs: Jobs) -> HTMLResponse:
+    formats = sorted(format_names(), key=lambda name: name != DEFAULT_FORMAT)
+    return page("new.html", formats=formats, models=jobs.settings.choices(), limit=MAX_REQUEST_BYTES)
 
 
 @router.post("/flow")
-def flow(draft: Draft, desk: AtDesk) -> HTMLResponse:
+def flow(draft: Draft, jobs: Jobs) -> HTMLResponse:
     """The diagram of a scenario, or what is wrong with it and on which line."""
     try:
-        scenario = desk.settings.outline(draft)
+        scenario = jobs.settings.outline(draft)
     except ScenarioError as error:
         problems = [(_line_of(line, draft.scenario or ""), line) for line in str(error).splitlines()]
         return page(
             "flow.html", scenario=None, problems=[(at, re.sub(f"^{NAME}[^:]*: ", "", text)) for at, text in problems]
         )
-    return page("flow.html", scenario=scenario, stages=STAGES, problems=[], models=desk.settings.choices())
+    return page("flow.html", scenario=scenario, stages=STAGES, problems=[], models=jobs.settings.choices())
 
 
 def _line_of(problem: str, text: str) -> int | None:
@@ -77,41 +75,41 @@ def _line_of(problem: str, text: str) -> int | None:
 
 
 @router.get("/debates")
-def history(desk: AtDesk, q: str = "") -> HTMLResponse:
-    entries = list_debates(desk, q)
+def history(jobs: Jobs, q: str = "") -> HTMLResponse:
+    entries = list_debates(jobs, q)
     return page("history.html", entries=entries[:MOST_LISTED], total=len(entries), query=q)
 
 
 @router.get("/stats")
-def stats(desk: AtDesk) -> HTMLResponse:
-    return page("stats.html", measures=described(get_stats(desk)))
+def stats(jobs: Jobs) -> HTMLResponse:
+    return page("stats.html", measures=described(get_stats(jobs)))
 
 
 @router.get("/compare")
-def comparison(desk: AtDesk, ids: Annotated[list[str] | None, Query(alias="id")] = None) -> HTMLResponse:
+def comparison(jobs: Jobs, ids: Annotated[list[str] | None, Query(alias="id")] = None) -> HTMLResponse:
     if len(ids or []) != 2:
         raise HTTPException(400, "Tick exactly two debates to compare.")
-    return page("compare.html", comparison=compare(desk.store, *map(desk.find, ids or [])))
+    return page("compare.html", comparison=compare(jobs.store, *map(jobs.find, ids or [])))
 
 
 @router.get("/debates/{debate}")
-def debate_page(debate: str, desk: AtDesk) -> HTMLResponse:
-    transcript = desk.transcript(debate)
-    measures = measure(desk.store, [transcript])
+def debate_page(debate: str, jobs: Jobs) -> HTMLResponse:
+    transcript = jobs.transcript(debate)
+    measures = measure(jobs.store, [transcript])
     return page(
         "debate.html",
-        **report_values(transcript, desk.report(transcript)) | {"linked": True},
+        **report_values(transcript, jobs.report(transcript)) | {"linked": True},
         position=len(transcript.events),
         finished=transcript.finished,
-        models=desk.settings.choices(),
+        models=jobs.settings.choices(),
         measures=described(measures),
         incidents=measures.incidents,
     )
 
 
 @router.get("/debates/{debate}/turns/{step}/{seat}")
-def turn_page(debate: str, step: int, seat: str, desk: AtDesk) -> HTMLResponse:
-    transcript = desk.transcript(debate)
+def turn_page(debate: str, step: int, seat: str, jobs: Jobs) -> HTMLResponse:
+    transcript = jobs.transcript(debate)
     calls: list[Call] = transcript.calls_by_turn.get((step, seat), [])
     return page("turn.html", debate=transcript.header, name=transcript.name(seat), calls=calls)
 
@@ -128,9 +126,9 @@ def login_page() -> HTMLResponse:
 
 
 @router.post("/login")
-async def login(request: Request, desk: AtDesk) -> Response:
+async def login(request: Request, jobs: Jobs) -> Response:
     given = parse_qs((await request.body()).decode(errors="replace")).get("token", [""])[0]
-    if (token := desk.settings.token) is None or not matches(given.strip(), token):
+    if (token := jobs.settings.token) is None or not matches(given.strip(), token):
         return page("login.html", 401, wrong=True)
     response = RedirectResponse("/", 303)
     response.set_cookie(COOKIE, session_for(token), httponly=True, samesite="lax", secure=request.url.scheme == "https")

@@ -7,10 +7,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from .._errors import InputError
-from ..evidence._reading import Reader
-from ..record._events import Document
-from ..record._text import encodable, one_line
+from ..errors import InputError
+from ..evidence import Reader
+from ..record import Document, encodable, one_line
 
 MAX_REQUEST_BYTES = 30_000_000
 MAX_UPLOADS = 50

@@ -4,15 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from .._errors import ScenarioError
-from ..evidence._reading import Reader
-from ..formats import _loading
-from ..formats._parts import CLERK
-from ..formats._scenario import Scenario
-from ..formats._yaml import parse_yaml
-from ..models._named import default_spec, parse_spec
-from ..record._events import Document
-from ..teams._seating import parsed_flag, resumed, seated
+from ..errors import ScenarioError
+from ..evidence import Reader
+from ..formats import CLERK, Scenario, from_data, from_format, parse_yaml
+from ..models import default_spec, parse_spec
+from ..record import Document
+from ..teams import parsed_flag, resumed, seated
 from ._requests import Draft, NewDebate, Upload
 
 NAME = "scenario"
@@ -50,11 +47,11 @@ class Settings:
     def outline(self, draft: Draft, **fields: Any) -> Scenario:
         """The roles and phases that a request asks for."""
         if not (draft.scenario or "").strip():
-            return _loading.from_format(draft.format, **fields)
+            return from_format(draft.format, **fields)
         data = parse_yaml(draft.scenario or "", NAME)
         _refuse_closed_keys(data)
         builds_on_format = "extends" not in data and not isinstance(data.get("phases"), list)
-        return _loading.from_data(data, NAME, extends=draft.format if builds_on_format else None, **fields)
+        return from_data(data, NAME, extends=draft.format if builds_on_format else None, **fields)
 
     def scenario(self, request: NewDebate, background: Sequence[Document], skipped: list[str]) -> Scenario:
         brief = {"background", "goal", "constraints", "focus", "language", "rounds", "gates", "checklist"}

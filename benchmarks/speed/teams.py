@@ -11,7 +11,7 @@ from autogen_core.models import ChatCompletionClient, ModelInfo
 from autogen_ext.models.openai import OpenAIChatCompletionClient
 
 from autogen_debate import DebateTeam
-from autogen_debate.formats._loading import from_format
+from autogen_debate.formats._loader import from_format
 
 QUESTION = "Should we launch gift cards with this design?"
 PROPOSAL = (Path(__file__).parents[2] / "scenarios/inputs/gift-cards.md").read_text("utf-8")

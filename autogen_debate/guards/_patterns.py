@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
-from ..evidence._passages import split_sentences
-from ..record._moves import Answer, Ballot, Challenge, Judgement, Move, Plan, Position, Proposal, Speech, Work
+from ..evidence import split_sentences
+from ..record import Answer, Ballot, Challenge, Judgement, Move, Plan, Position, Proposal, Speech, Work
 
 _ASSENT = re.compile(
     r"(?:\W|yes|ok(?:ay)?|indeed|exactly|absolutely|agreed|noted|thank(?:s| you)|well said|and|"

@@ -4,12 +4,10 @@ import importlib.util
 from functools import partial
 from typing import Any
 
-from .._errors import ScenarioError
-from ..formats._scenario import Scenario
-from ..models import _model
-from ..teams._options import assemble
-from ..teams._setup import Panel
-from ..teams._team import DebateTeam
+from ..errors import ScenarioError
+from ..formats import Scenario
+from ..models import Connect, connect
+from ..teams import DebateTeam, Panel, assemble
 
 
 def require_extra() -> None:
@@ -19,13 +17,11 @@ def require_extra() -> None:
         )
 
 
-def team_for(
-    scenario: Scenario, address: str | None, connect: _model.Connect = _model.connect, **keywords: Any
-) -> DebateTeam:
+def team_for(scenario: Scenario, address: str | None, connect: Connect = connect, **keywords: Any) -> DebateTeam:
     """A team that debates here, or with the address of a Temporal server, on its workers."""
     if not address:
         return DebateTeam._sharing(*assemble(scenario, keywords, partial(Panel, connect=connect)))
     require_extra()
-    from ._remote import RemoteTeam
+    from ..temporal import RemoteTeam
 
     return RemoteTeam.at(address, scenario, keywords)

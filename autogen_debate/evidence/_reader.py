@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
-from .._errors import InputError
-from ..record._events import Document
-from ..record._text import encodable, one_line
+from ..errors import InputError
+from ..record import Document, encodable, one_line
 from ._decoding import decode
 from ._office import docx_text, pdf_text
 from ._quotes import FILE_HEADING

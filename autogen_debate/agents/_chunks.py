@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from ..evidence._passages import section
-from ..models._tokens import estimate_tokens
-from ..record._ledger import Objection
-from ..record._moves import Span
+from ..evidence import section
+from ..models import estimate_tokens
+from ..record import Objection, Span
 
 T = TypeVar("T")
 
@@ -17,7 +16,7 @@ LEAST_SECTION = 200
 
 
 @dataclass(frozen=True)
-class Portion:
+class Chunk:
     span: Span | None
     text: str
     items: list[Objection]
@@ -42,7 +41,7 @@ def portion(
     size: Callable[[Objection], int],
     room: int,
     most_items: int,
-) -> Portion:
+) -> Chunk:
     span, here, tokens = None, list(due), estimate_tokens(text)
     largest = max(map(size, due), default=0)
     more_to_read = False
@@ -60,4 +59,4 @@ def portion(
         text = text[span[0] : span[1]]
     room -= estimate_tokens(text)
     items = leading(here[:most_items], size, room) or here[:1]
-    return Portion(span, text, items, more_to_read or len(items) < len(due), room - sum(map(size, items)))
+    return Chunk(span, text, items, more_to_read or len(items) < len(due), room - sum(map(size, items)))

@@ -4,15 +4,13 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
-from .._errors import InputError
-from ..batch._jobs import BadRow, Jobs
-from ..evaluation._arms import CaseResult, Trial
-from ..evaluation._cases import ANSWER_FORMAT, KEYS, Case, case_of
-from ..evaluation._summary import evaluation_markdown, summarise
-from ..evidence._rows import Row, Rows
-from ..formats._scenario import Scenario
+from ..batch import BadRow, Jobs
+from ..errors import InputError
+from ..evaluation import ANSWER_FORMAT, CASE_KEYS, Case, CaseResult, Trial, case_of, evaluation_markdown, summarise
+from ..evidence import Row, Rows
+from ..formats import Scenario
 from ..store import Store
-from ..teams._team import DebateTeam
+from ..teams import DebateTeam
 from ._bar import Bar
 from ._exit import Exit
 from ._output import Output, tell
@@ -50,7 +48,7 @@ def _cases(path: Path, scenarios: RowScenarios) -> list[Case]:
 
     scenarios.of(None)
     cases, problems = [], []
-    for job in Jobs(Rows(path, KEYS), scenario_for, scenarios.trust):
+    for job in Jobs(Rows(path, CASE_KEYS), scenario_for, scenarios.trust):
         if isinstance(job, BadRow):
             problems.append(f"{path}, line {job.line}: {job.problem}")
             continue

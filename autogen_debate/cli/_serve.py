@@ -7,8 +7,8 @@ import socket
 from collections.abc import Sequence
 from typing import Any
 
-from .._errors import InputError, ScenarioError
-from ..models._providers import is_loopback
+from ..errors import InputError, ScenarioError
+from ..models import is_loopback
 from ..store import Store
 from ._output import tell
 
@@ -30,10 +30,8 @@ def serve(
         )
     import uvicorn
 
-    from ..temporal._teams import team_for
-    from ..web._app import create_app
-    from ..web._requests import NewDebate
-    from ..web._settings import Settings
+    from ..service import team_for
+    from ..web import NewDebate, Settings, create_app
 
     name = f"[{host}]" if ":" in host else host
     token, loopback = os.environ.get("DEBATE_TOKEN", "").strip() or None, is_loopback(f"//{name}")

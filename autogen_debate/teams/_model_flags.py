@@ -3,18 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from .._errors import InputError, ScenarioError
-from ..formats import _loading
-from ..formats._parts import CLERK
-from ..formats._scenario import Scenario
-from ..models._named import parse_spec
-from ..models._providers import ModelSpec
-from ..record._transcript import Transcript
+from ..errors import InputError, ScenarioError
+from ..formats import CLERK, Scenario, changed
+from ..models import ModelSpec, parse_spec
+from ..record import Transcript
 
 
 def resumed(settings: dict[str, Any], models: Sequence[str], on_workers: bool = False, **fields: Any) -> Scenario:
     given = {key: value for key, value in fields.items() if value is not None}
-    scenario = seated(_loading.changed(Scenario.model_validate(settings), **given), models)
+    scenario = seated(changed(Scenario.model_validate(settings), **given), models)
     unseated = [seat for seat, role in scenario.roles.items() if not (role.model or role.person)]
     if unseated and not (on_workers or scenario.model):
         raise InputError(

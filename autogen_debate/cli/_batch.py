@@ -10,19 +10,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from .._errors import InputError
-from ..batch._jobs import KEYS, BadRow, Job, Jobs
-from ..batch._purse import Purse
-from ..batch._runner import Batch
-from ..evidence._rows import Rows
-from ..formats._scenario import Scenario
-from ..models._model import debates_for, sharing_clients
-from ..record._report import Report
-from ..record._text import one_line, printable
-from ..record._transcript import Transcript
+from ..batch import KEYS, BadRow, Batch, BatchBudget, Job, Jobs
+from ..errors import InputError
+from ..evidence import Rows
+from ..formats import Scenario
+from ..models import debates_for, sharing_clients
+from ..record import Report, Transcript, one_line, printable
+from ..service import team_for
 from ..store import Store
-from ..teams._team import DebateTeam
-from ..temporal._teams import team_for
+from ..teams import DebateTeam
 from ._bar import Bar
 from ._exit import Exit, gravest
 from ._limits import allow_open_files
@@ -96,7 +92,7 @@ def _cell(value: object) -> object:
 
 
 def run_batch(
-    path: Path, scenarios: RowScenarios, output: Output, purse: Purse, label: str, temporal: str | None
+    path: Path, scenarios: RowScenarios, output: Output, budget: BatchBudget, label: str, temporal: str | None
 ) -> Exit:
     rows, store, connect = Rows(path, KEYS), Store(), sharing_clients()
     if not (total := sum(1 for _ in rows)):
@@ -112,7 +108,7 @@ def run_batch(
 
     usual = scenarios.of(None)
     # What would fail every row, such as a missing key or price, fails here.
-    trial = team(usual.model_copy(update={"budget_usd": purse.usd or usual.budget_usd}))
+    trial = team(usual.model_copy(update={"budget_usd": budget.usd or usual.budget_usd}))
     Progress(lambda: None).announce(trial._panel)
     if advice := asyncio.run(trial._advice()):
         tell(advice)
@@ -127,7 +123,7 @@ def run_batch(
             results.table = csv.writer(file)
             results.table.writerow(COLUMNS)
         jobs = Jobs(rows, lambda row: scenarios.of(row.values.get("format")), scenarios.trust)
-        batch = Batch(jobs, store, team, results, purse, at_once, label)
+        batch = Batch(jobs, store, team, results, budget, at_once, label)
         try:
             asyncio.run(batch.run())
         except KeyboardInterrupt:

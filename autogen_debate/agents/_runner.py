@@ -4,21 +4,14 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
-from ..evidence._retrieval import Background
-from ..formats._scenario import Scenario
-from ..models._dialect import Request
-from ..models._failures import ModelFailure
-from ..models._replies import read_reply
-from ..models._seat_client import Line
-from ..models._tokens import estimate_tokens
-from ..record._events import Absence, StepStarted, Turn
-from ..record._moves import Challenge, Move
-from ..record._text import describe_move
-from ..record._transcript import Transcript
+from ..evidence import Background
+from ..formats import Scenario
+from ..models import CallContext, ModelFailure, Request, estimate_tokens, read_reply
+from ..record import Absence, Challenge, Move, StepStarted, Transcript, Turn, describe_move
+from ._backends import AgentBackend
 from ._checking import to_move
-from ._tasks import Place
-from ._views import Duty, View
-from ._voices import Voice
+from ._tasks import TurnContext
+from ._views import PreparedCall, View
 
 T = TypeVar("T")
 
@@ -47,44 +40,44 @@ class Findings:
 
 
 class Inspector(Protocol):
-    async def inspect(self, move: Move, duty: Duty) -> Findings: ...
+    async def inspect(self, move: Move, duty: PreparedCall) -> Findings: ...
 
-    def announce(self, faults: Sequence[Fault], duty: Duty, *, sent_back: bool) -> None: ...
+    def announce(self, faults: Sequence[Fault], duty: PreparedCall, *, sent_back: bool) -> None: ...
 
 
 @dataclass
-class Speaker:
+class TurnRunner:
     seat: str
     system_message: str
-    voices: Sequence[Voice]
+    voices: Sequence[AgentBackend]
     """The first, then its fallbacks. A person has none."""
     scenario: Scenario
     transcript: Transcript
     background: Background
 
-    async def duty(self, step: StepStarted, voice: Voice | None) -> Duty:
-        place = Place(self.scenario, self.transcript, self.seat, step, voice is not None and voice.model.small)
+    async def duty(self, step: StepStarted, voice: AgentBackend | None) -> PreparedCall:
+        place = TurnContext(self.scenario, self.transcript, self.seat, step, voice is not None and voice.model.small)
         context_tokens = voice.model.context_tokens if voice else PERSON_CONTEXT_TOKENS
         return await View(place, self.background, context_tokens, self.system_message).duty()
 
-    async def take_turn(self, step: StepStarted, line: Line, inspector: Inspector) -> Turn | Absence:
+    async def take_turn(self, step: StepStarted, line: CallContext, inspector: Inspector) -> Turn | Absence:
         try:
             return await self._through_voices(line, lambda voice: self._fitted_turn(step, voice, line, inspector))
         except ModelFailure as failure:
             return Absence(**self._where(step), cause=failure.cause, message=failure.message)
 
-    def turn(self, move: Move, duty: Duty, novelty: float | None = None) -> Turn:
+    def turn(self, move: Move, duty: PreparedCall, novelty: float | None = None) -> Turn:
         text, partial = describe_move(move, self.transcript.header), duty.portion.partial or duty.task.partial
         return Turn(**self._where(duty.place.step), move=move, text=text, partial=partial, novelty=novelty)
 
-    async def consult(self, view: str, request: Request, line: Line) -> dict[str, Any]:
+    async def consult(self, view: str, request: Request, line: CallContext) -> dict[str, Any]:
         """A structured answer that is no turn, such as a speaker's name. Raises ModelFailure."""
         return await self._through_voices(line, lambda voice: _ask(voice, view, request, line, dict))
 
     def _where(self, step: StepStarted) -> dict[str, Any]:
         return step.model_dump(include={"step", "phase", "round", "kind"}) | {"speaker": self.seat}
 
-    async def _through_voices(self, line: Line, attempt: Callable[[Voice], Awaitable[T]]) -> T:
+    async def _through_voices(self, line: CallContext, attempt: Callable[[AgentBackend], Awaitable[T]]) -> T:
         messages: list[str] = []
         for voice in self.voices:
             if voice.model.health.failure and voice is not self.voices[-1]:
@@ -104,7 +97,9 @@ class Speaker:
                 return result
         raise ModelFailure(cause, " ".join(messages))
 
-    async def _fitted_turn(self, step: StepStarted, voice: Voice, line: Line, inspector: Inspector) -> Turn:
+    async def _fitted_turn(
+        self, step: StepStarted, voice: AgentBackend, line: CallContext, inspector: Inspector
+    ) -> Turn:
         model, shrinks = voice.model, 0
         while True:
             context, duty = model.context_tokens, await self.duty(step, voice)
@@ -122,7 +117,9 @@ class Speaker:
                     model.context_tokens = context
                     raise
 
-    async def _guarded_turn(self, duty: Duty, voice: Voice, line: Line, inspector: Inspector) -> Turn:
+    async def _guarded_turn(
+        self, duty: PreparedCall, voice: AgentBackend, line: CallContext, inspector: Inspector
+    ) -> Turn:
         """A faulty turn is sent back once, and stands if that fails. Only a fatal fault gets more tries."""
 
         async def ask(correction: str = "") -> Move:
@@ -187,7 +184,12 @@ def _correction(problem: str) -> str:
 
 
 async def _ask(
-    voice: Voice, view: str, request: Request, line: Line, read: Callable[[dict[str, Any]], T], correction: str = ""
+    voice: AgentBackend,
+    view: str,
+    request: Request,
+    line: CallContext,
+    read: Callable[[dict[str, Any]], T],
+    correction: str = "",
 ) -> T:
     for _ in range(ASKS):
         try:

@@ -6,10 +6,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
 
-from .._errors import InputError
-from ..record._events import Gate
-from ..record._report import Report
-from ..record._text import one_line
+from ..errors import InputError
+from ..record import Gate, Report, one_line
 from ._output import tell
 from ._scenarios import STDIN, read_stdin
 

@@ -8,7 +8,7 @@ from ._failures import ModelFailure, from_response
 
 
 @dataclass
-class Wire:
+class RawResponse:
     finish_reason: str | None = None
     prompt_tokens: int = 0
     completion_tokens: int = 0

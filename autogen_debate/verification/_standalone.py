@@ -4,15 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..agents._views import LANGUAGES, prompt, template_values
-from ..formats import _loading
-from ..formats._scenario import Scenario
-from ..models._dialect import Request
-from ..models._schemas import Schema
-from ..models._seat_client import Line
-from ..record._events import Call
-from ..record._transcript import Transcript
-from ..teams._setup import Cast, Clients, Panel
+from ..agents import LANGUAGES, prompt, template_values
+from ..formats import Scenario, changed
+from ..models import CallContext, Request, Schema
+from ..record import Call, Transcript
+from ..teams import Clients, Panel, Resources
 
 SEAT = "judge"
 CAREFUL = Request(temperature=0.2)
@@ -23,14 +19,12 @@ def one_seat(role: Mapping[str, Any] | None = None, **fields: Any) -> Scenario:
     """A scenario that only holds the model settings."""
     roles = {SEAT: role or {"profile": "You check a text against a requirement, and trust only what it says."}}
     phases = [{"name": "check", "kind": "rule", "speakers": SEAT, "stage": "closing"}]
-    return _loading.changed(
-        Scenario.model_validate({"roles": roles, "phases": phases, "decisions": {"met": ""}}), **fields
-    )
+    return changed(Scenario.model_validate({"roles": roles, "phases": phases, "decisions": {"met": ""}}), **fields)
 
 
-class Consultant:
+class StandaloneModel:
     def __init__(self, scenario: Scenario, client: Clients | None, question: str, language: str) -> None:
-        self.panel = Panel(scenario, Cast(client))
+        self.panel = Panel(scenario, Resources(client))
         self.model = self.panel.models[SEAT][0]
         self.calls: list[Call] = []
         self.warnings: list[str] = []
@@ -57,7 +51,7 @@ class Consultant:
         values = template_values(scenario, scenario.roles[SEAT], SEAT, header.language, header.brief.question) | values
         language = LANGUAGES.get(header.language[:2].lower(), LANGUAGES["und"])
         view = "\n\n".join([*parts, f"{prompt(scenario, job, values)}\nWrite in {language}."])
-        line = Line(0, SEAT, self._policy, self._budget, self.calls.append, self.warn)
+        line = CallContext(0, SEAT, self._policy, self._budget, self.calls.append, self.warn)
         try:
             return await self._speaker.consult(view, replace(how, schema=schema, max_tokens=self.reply_tokens), line)
         finally:

@@ -8,7 +8,7 @@ import math
 import time
 from dataclasses import dataclass, field
 
-from ..record._report import Usage
+from ..record import Usage
 
 # A call holds its longest possible reply, and the verdict's cost is kept back, so a debate needs more than it spends.
 MARGIN = 3
@@ -23,7 +23,7 @@ def amounts(usage: Usage) -> Amounts:
 
 
 @dataclass
-class Purse:
+class BatchBudget:
     tokens: int | None = None
     usd: float | None = None
     seconds: float | None = None

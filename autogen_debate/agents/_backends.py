@@ -13,23 +13,19 @@ from autogen_agentchat.base import ChatAgent, Response
 from autogen_agentchat.messages import StructuredMessage, TextMessage, ToolCallSummaryMessage
 from autogen_core import CancellationToken
 
-from .._autogen_private import key_of
-from ..models._dialect import Request, schema_in_words
-from ..models._failures import is_provider_error
-from ..models._model import Model
-from ..models._seat_client import Line, SeatClient
-from ..models._tokens import estimate_tokens
-from ..record._events import Call
+from ..interop import key_of
+from ..models import CallContext, Model, Request, SeatClient, estimate_tokens, is_provider_error, schema_in_words
+from ..record import Call
 
 MAX_TOOL_ROUNDS = 5
 
 _IN_USE: weakref.WeakKeyDictionary[ChatAgent, asyncio.Lock] = weakref.WeakKeyDictionary()
 
 
-class Voice(Protocol):
+class AgentBackend(Protocol):
     model: Model
 
-    async def say(self, view: str, request: Request, line: Line, correction: str) -> str:
+    async def say(self, view: str, request: Request, line: CallContext, correction: str) -> str:
         """The raw reply to a view. `correction` says what was wrong with the previous one."""
 
 
@@ -43,7 +39,7 @@ async def _turn_token() -> AsyncIterator[CancellationToken]:
         token.cancel()
 
 
-class ModelVoice:
+class ModelBackend:
     def __init__(self, seat: str, system_message: str, model: Model, tools: Sequence[Callable[..., Any]] = ()) -> None:
         self.model = model
         self._client = SeatClient(model)
@@ -56,7 +52,7 @@ class ModelVoice:
             max_tool_iterations=MAX_TOOL_ROUNDS,
         )
 
-    async def say(self, view: str, request: Request, line: Line, correction: str) -> str:
+    async def say(self, view: str, request: Request, line: CallContext, correction: str) -> str:
         if correction and request.schema:
             view += f"\n\n{correction}"
             request = replace(request, spell_out_schema=True)
@@ -67,7 +63,7 @@ class ModelVoice:
         return response.chat_message.to_text()
 
 
-class OwnVoice:
+class UserAgentBackend:
     """It keeps its own system message, tools and client, so the role and the schema travel in the view."""
 
     def __init__(self, agent: ChatAgent, system_message: str, model: Model) -> None:
@@ -75,13 +71,13 @@ class OwnVoice:
         model.key = key_of(agent)
         self._agent, self._role = agent, system_message
 
-    async def say(self, view: str, request: Request, line: Line, correction: str) -> str:
+    async def say(self, view: str, request: Request, line: CallContext, correction: str) -> str:
         text = f"{self._role}\n\n{view}{schema_in_words(request.schema or {})}\n\n{correction}".strip()
         # Parallel debates behind one DebateAgent share the agent, and it has a single context.
         async with _IN_USE.setdefault(self._agent, asyncio.Lock()):
             return await line.retrying(lambda: self._attempt(text, request, line), line.policy.retries)
 
-    async def _attempt(self, text: str, request: Request, line: Line) -> str:
+    async def _attempt(self, text: str, request: Request, line: CallContext) -> str:
         async with _turn_token() as token:
             await self._agent.on_reset(token)
             message = (await self._respond(text, request, line, token)).chat_message
@@ -90,7 +86,7 @@ class OwnVoice:
         reply = message.content.model_dump_json() if isinstance(message, StructuredMessage) else message.to_text()
         return self.model.redact(reply)
 
-    async def _respond(self, text: str, request: Request, line: Line, token: CancellationToken) -> Response:
+    async def _respond(self, text: str, request: Request, line: CallContext, token: CancellationToken) -> Response:
         call = Call(step=line.step, speaker=line.speaker, model=self.model.label)
         call.prompt, started = [{"role": "user", "content": self.model.redact(text)}], time.monotonic()
         async with line.budget.grant(self.model, estimate_tokens(text), request.max_tokens) as grant:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from ..models._providers import Strict
+from ..models import Strict
 
 Keyword = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 

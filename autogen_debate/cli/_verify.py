@@ -8,18 +8,13 @@ from typing import Any, cast
 
 from pydantic import ValidationError
 
-from .._errors import InputError
-from ..evidence._decoding import decode
-from ..evidence._reading import read_bytes
-from ..history._measures import GAIN
-from ..models._failures import ModelFailure
-from ..record._moves import Severity
-from ..record._report import Report
+from ..errors import InputError
+from ..evidence import decode, read_bytes
+from ..history import GAIN
+from ..models import ModelFailure
+from ..record import Report, Severity
 from ..store import Store, _notes
-from ..verification._consultant import Consultant, one_seat
-from ..verification._gain import score_gain
-from ..verification._result import verification_markdown
-from ..verification._verify import Verifier
+from ..verification import StandaloneModel, Verifier, one_seat, score_gain, verification_markdown
 from ._exit import Exit
 from ._output import Output, tell
 from ._scenarios import STDIN, read_stdin
@@ -69,7 +64,7 @@ def score_gains(store: Store, debates: Sequence[str], **settings: Any) -> None:
             report = store.report(debate)
             if not (report.verdict and report.proposal and report.proposal.first) or _notes.read(store, debate, GAIN):
                 continue
-            consultant = Consultant(one_seat(**settings), None, report.question, report.language)
+            consultant = StandaloneModel(one_seat(**settings), None, report.question, report.language)
             tell(f"Scoring {debate} with {consultant.model.description}")
             await consultant.prepare()
             try:

@@ -7,14 +7,14 @@ from typing import Any
 
 from autogen_core.models import AssistantMessage, CreateResult, LLMMessage, UserMessage
 
-from .. import _autogen_private
-from ._dialect import Request, schema_in_words
+from ..interop import tapped
 from ._failures import ModelFailure
 from ._model import Model
+from ._parameters import Request, schema_in_words
 from ._replies import without_thinking
+from ._response import RawResponse, check_finish
 from ._schemas import for_server
 from ._tokens import estimate_tokens, fewest_tokens
-from ._wire import Wire, check_finish
 
 # No context is smaller, so a lower count is a server that does not count properly.
 SMALLEST_CONTEXT_TOKENS = 1024
@@ -24,27 +24,27 @@ _NOISE = "Resolved model mismatch|No text content or tool calls|Finish reason mi
 
 
 @dataclass
-class Exchange:
+class ModelCall:
     model: Model
     request: Request
     messages: Sequence[LLMMessage]
     tool_options: dict[str, Any] = field(default_factory=dict)
     on_text: Callable[[str], None] | None = None
-    wire: Wire = field(default_factory=Wire)
+    raw: RawResponse = field(default_factory=RawResponse)
     arguments: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        dialect, request = self.model.dialect, self.request
-        self.arguments = dialect.arguments(request, tools=bool(self.tool_options.get("tools")))
+        takes, request = self.model.capabilities, self.request
+        self.arguments = takes.arguments(request, tools=bool(self.tool_options.get("tools")))
         self.messages = _with_examples(self.messages, request.examples)
-        enforced = self.arguments.get("response_format", {}).get("type") == "json_schema" and dialect.enforces_schema
+        enforced = self.arguments.get("response_format", {}).get("type") == "json_schema" and takes.enforces_schema
         if self.model.family == "embedded":
             self.arguments.pop("response_format", None)
         elif request.schema and (request.spell_out_schema or not enforced):
             self.messages = _with_suffix(self.messages, schema_in_words(request.schema))
-        if dialect.must_stream or (dialect.can_stream and (self.on_text or self.model.family == "embedded")):
+        if takes.must_stream or (takes.can_stream and (self.on_text or self.model.family == "embedded")):
             self.arguments["stream"] = True
-            if self.model.family == "openai" and dialect.stream_usage:
+            if self.model.family == "openai" and takes.stream_usage:
                 self.arguments["stream_options"] = {"include_usage": True}
 
     @property
@@ -61,9 +61,9 @@ class Exchange:
         return estimate_tokens(self.prompt_text)
 
     async def send(self) -> CreateResult:
-        model, wire = self.model, self.wire
+        model, raw = self.model, self.raw
         extra = {key: value for key, value in self.arguments.items() if key != "stream"}
-        if withheld := model.dialect.withheld(self.arguments):
+        if withheld := model.capabilities.withheld(self.arguments):
             from openai import omit
 
             extra |= dict.fromkeys(withheld, omit)
@@ -72,17 +72,17 @@ class Exchange:
             extra |= {"schema": schema, "shared_prefix": self.request.shared_prefix}
         warnings.filterwarnings("ignore", _NOISE, UserWarning, r"autogen_debate\.")
         try:
-            with _autogen_private.tapped(model.client, wire.inspect):
+            with tapped(model.client, raw.inspect):
                 result = await self._create(extra)
         finally:
-            if wire.stream is not None:
-                await wire.stream.close()
+            if raw.stream is not None:
+                await raw.stream.close()
         if model.family != "openai":
-            wire.prompt_tokens, wire.completion_tokens = result.usage.prompt_tokens, result.usage.completion_tokens
+            raw.prompt_tokens, raw.completion_tokens = result.usage.prompt_tokens, result.usage.completion_tokens
         if isinstance(result.content, str):
             result.content = model.redact(result.content)
         result.thought = result.thought and model.redact(result.thought)
-        wire.text = str(result.content)
+        raw.text = str(result.content)
         self._check(result)
         return result
 
@@ -97,16 +97,16 @@ class Exchange:
                 continue
             text += item
             if self.model.family != "openai":
-                self.wire.text = text
+                self.raw.text = text
             if self.on_text:
-                self.on_text(without_thinking(self.model.redact(self.wire.text)))
-        if result is None or (self.model.family == "openai" and not self.wire.chunks):
-            self.model.dialect.can_stream = False
+                self.on_text(without_thinking(self.model.redact(self.raw.text)))
+        if result is None or (self.model.family == "openai" and not self.raw.chunks):
+            self.model.capabilities.can_stream = False
             raise ModelFailure("temporary", "the server sent an empty stream")
         return result
 
     def _check(self, result: CreateResult) -> None:
-        counted = self.wire.prompt_tokens
+        counted = self.raw.prompt_tokens
         if SMALLEST_CONTEXT_TOKENS <= counted < fewest_tokens(self.prompt_text) - SMALLEST_CONTEXT_TOKENS // 4:
             raise ModelFailure(
                 "truncated",
@@ -115,7 +115,7 @@ class Exchange:
                 context=counted,
             )
         if self.model.family == "openai":
-            self.wire.check_finish()
+            self.raw.check_finish()
         else:
             check_finish(result.finish_reason)
         if isinstance(result.content, str) and not without_thinking(result.content).strip():

@@ -6,8 +6,7 @@ import difflib
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, get_args
 
-from ..record._files import path_problem
-from ..record._moves import Kind
+from ..record import Kind, path_problem
 from ._parts import STAGES, Phase
 from ._prompts import default_prompts
 

@@ -12,9 +12,9 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from .._errors import InputError, ScenarioError
-from ..evidence._reading import expanded
-from ..models._providers import ModelSpec, Price, checked_url, is_loopback, providers
+from ..errors import InputError, ScenarioError
+from ..evidence import expanded
+from ..models import ModelSpec, Price, checked_url, is_loopback, providers
 from ._parts import Asked, Guards, Phase, Role
 from ._scenario import Lighter, Scenario
 from ._yaml import read_yaml

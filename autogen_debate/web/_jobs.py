@@ -7,16 +7,12 @@ from dataclasses import dataclass, field
 
 from starlette.exceptions import HTTPException
 
-from .._errors import DebateError, InputError
-from ..formats._scenario import Scenario
-from ..record._events import Absence, Call, Event, Turn
-from ..record._report import Report, build_report
-from ..record._text import readable
-from ..record._transcript import Transcript
+from ..errors import DebateError, InputError
+from ..formats import Scenario
+from ..record import Absence, Call, Event, Report, Transcript, Turn, build_report, readable
+from ..service import team_for
 from ..store import Store, _notes
-from ..teams._iteration import precedent
-from ..teams._team import DebateTeam
-from ..temporal._teams import team_for
+from ..teams import DebateTeam, precedent
 from ._requests import GateAnswer, NewDebate
 from ._settings import Settings
 
@@ -34,7 +30,7 @@ class _Job:
             self.replies.pop(event.speaker, None)
 
 
-class Desk:
+class JobManager:
     def __init__(self, store: Store, settings: Settings) -> None:
         self.store, self.settings = store, settings
         self._jobs: dict[str, _Job] = {}

@@ -6,18 +6,14 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from .._errors import InputError, StoreError
-from ..formats._scenario import Scenario
-from ..history._stability import stability_markdown, stability_of
-from ..record._report import Report
-from ..record._transcript import Transcript
-from ..store import _notes
-from ..store._store import AlreadyRunning, Store
-from ..teams._iteration import precedent
-from ..teams._seating import resumed
-from ..teams._team import DebateTeam
-from ..temporal._teams import team_for
-from . import _asking
+from ..errors import InputError, StoreError
+from ..formats import Scenario
+from ..history import stability_markdown, stability_of
+from ..record import Report, Transcript
+from ..service import team_for
+from ..store import AlreadyRunning, Store, _notes
+from ..teams import DebateTeam, precedent, resumed
+from . import _gates
 from ._exit import Exit, gravest
 from ._output import Output, tell
 from ._progress import progress_for
@@ -64,7 +60,7 @@ class Hearing:
 
     def advise(self, report: Report) -> None:
         if report.gate:
-            tell(_asking.how_to_answer(report))
+            tell(_gates.how_to_answer(report))
         elif self.temporal and self.team._transcript and self.team._transcript.ended is None:
             tell(f"The debate goes on, on the workers. Collect it with: debate resume {report.id}")
         elif self.team._transcript and not self.team._transcript.finished:
@@ -73,9 +69,9 @@ class Hearing:
 
     def _answered(self, runner: asyncio.Runner) -> bool:
         report = self.team.report()
-        while report.gate and _asking.can_ask():
+        while report.gate and _gates.can_ask():
             try:
-                if (answer := _asking.ask(report, report.gate)) is None:
+                if (answer := _gates.ask(report, report.gate)) is None:
                     break
                 runner.run(self.team.answer(**answer))
             except InputError as error:
@@ -127,7 +123,7 @@ def _repeat(hearing: Hearing, runner: asyncio.Runner, output: Output, times: int
 
 def resume(
     debate_id: str,
-    answer: _asking.Answer | None,
+    answer: _gates.Answer | None,
     output: Output,
     models: Sequence[str],
     temporal: str | None,

@@ -33,7 +33,7 @@ class Request:
 
 
 @dataclass
-class Dialect:
+class Capabilities:
     json_mode: JsonMode = "prompt"
     enforces_schema: bool = True
     schema_bounds: bool = True
@@ -54,7 +54,7 @@ class Dialect:
     _swapped_limit: bool = False
 
     @classmethod
-    def of(cls, provider: Provider) -> "Dialect":
+    def of(cls, provider: Provider) -> "Capabilities":
         return cls(
             json_mode=provider.json_mode,
             enforces_schema=provider.enforces_schema,

@@ -4,17 +4,16 @@ import asyncio
 import signal
 from contextlib import suppress
 
-from .._errors import ScenarioError
-from ..models._named import default_spec, parse_spec
-from ..models._providers import checked_url
-from ..temporal._teams import require_extra
+from ..errors import ScenarioError
+from ..models import checked_url, default_spec, parse_spec
+from ..service import require_extra
 from ._limits import allow_open_files
 from ._output import tell
 
 
 def work(address: str, model: str | None, base_url: str | None, concurrency: int) -> None:
     require_extra()
-    from ..temporal._worker import Host, serve
+    from ..temporal import Host, serve
 
     try:
         base_url = base_url and checked_url(base_url)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
-from ._errors import ScenarioError
+from ..errors import ScenarioError
 
 
 def import_path(function: Callable[..., Any]) -> str:

@@ -1,0 +1,4 @@
+"""What AutoGen leaves to us: its private API, and functions inside a dumped component."""
+
+from ._autogen_private import ConductedGroupChat, Pause, key_of, leaves, openai_facts, tapped
+from ._import_paths import import_path, imported
