@@ -1,0 +1,3 @@
+extends: review
+roles:
+  legal: {group: challengers, profile: You look for legal flaws.}
