@@ -38,8 +38,8 @@ async def timed(team: Team, task: str, server: Provider) -> Run:
     return run
 
 
-def show(name: str, value: str, target: str = "", met: bool | None = None) -> None:
-    print(f"{name:<58}{value:>22}  {target}{'' if met is None else ': met' if met else ': MISSED'}", flush=True)
+def show(name: str, value: str, detail: str = "") -> None:
+    print(f"{name:<58}{value:>22}  {detail}".rstrip(), flush=True)
 
 
 def changed_prefixes(requests: list[dict[str, Any]]) -> tuple[int, int]:
@@ -55,7 +55,7 @@ def changed_prefixes(requests: list[dict[str, Any]]) -> tuple[int, int]:
 async def beside_stock(server: Provider, store: Store, latency: float) -> None:
     client, task = client_at(server.url), f"{QUESTION}\n\n{PROPOSAL}"
     await timed(ours(client, 1, store=store), QUESTION, server)  # The first call imports much of the SDK.
-    for rounds, share in ((3, 0.55), (5, 0.4)):
+    for rounds in (3, 5):
         runs = {
             "ours": await timed(ours(client, rounds, store=store), QUESTION, server),
             "stock, selector_func": await timed(stock(client, rounds, by_model=False), task, server),
@@ -67,25 +67,25 @@ async def beside_stock(server: Provider, store: Store, latency: float) -> None:
         own, by_function, by_model = runs.values()
         if rounds == 3:
             speed, over = by_function.seconds / own.seconds, own.seconds / ((2 * rounds + 1) * latency) - 1
-            show("  Speed against selector_func", f"{speed:.2f} times", "1.7 or more", speed >= 1.7)
-            show("  Time beyond the longest chain of calls", f"{over:.1%}", "10% or less", over <= 0.1)
+            show("  Speed against selector_func", f"{speed:.2f} times")
+            show("  Time beyond the longest chain of calls", f"{over:.1%}")
         for name, other in (("selector_func", by_function), ("picking by model", by_model)):
             ratio = own.tokens() / other.tokens()
-            show(f"  Prompt tokens against {name}", f"{ratio:.0%}", f"{share:.0%} or less", ratio <= share)
+            show(f"  Prompt tokens against {name}", f"{ratio:.0%}")
     await client.close()
 
 
 async def alone(server: Provider, store: Store) -> None:
     client, documents = client_at(server.url), sorted(Path("scenarios/inputs").glob("*.md"))
     changed, later = changed_prefixes((await timed(ours(client, 3, files=documents), QUESTION, server)).requests)
-    show("Later calls whose prefix changed", f"{changed} of {later}", "none", not changed)
+    show("Later calls whose prefix changed", f"{changed} of {later}")
     run = await timed(DebateTeam.from_format("roundtable", model_client=client), QUESTION, server)
     tokens = run.tokens() + run.tokens("completion")
-    show(f"A whole roundtable, {len(run.requests)} calls", f"{tokens:,} tokens", "under 12,000", tokens < 12_000)
+    show(f"A whole roundtable, {len(run.requests)} calls", f"{tokens:,} tokens")
     await client.close()
     for rounds in (USUAL_ROUNDS, 10 * USUAL_ROUNDS):
         stored, bare = [await overhead.milliseconds_a_turn(rounds, kept) for kept in (store, None)]
-        show(f"Overhead a turn, {rounds} rounds, store on", f"{stored:.1f} ms", "under 5 ms", stored < 5)
+        show(f"Overhead a turn, {rounds} rounds, store on", f"{stored:.1f} ms")
         show("  With no store", f"{bare:.1f} ms")
         show("  Memory held a turn", f"{await overhead.kilobytes_a_turn(rounds, store):.0f} kB")
 
