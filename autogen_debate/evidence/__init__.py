@@ -1,6 +1,5 @@
 """Documents: reading them, fitting them into a prompt, and checking quotes against them."""
 
-from ._decoding import decode
 from ._diffs import diff_lines
 from ._passages import section, sentences, split_sentences, statements, terms, title
 from ._quotes import locate
@@ -8,3 +7,4 @@ from ._reader import Reader, expanded, read_bytes
 from ._retrieval import Background
 from ._rows import Row, Rows
 from ._similarity import NEAR_COPY, Similarity, lexical_similarity, near_copies, same_point
+from ._text import decode

@@ -24,11 +24,15 @@ def diff_lines(text: str) -> dict[int, DiffLine]:
     path, number, old_left, new_left = "", 0, 0, 0
     for place, line in enumerate(text.split("\n"), 1):
         mark = line[:1] or " "  # Editors strip the space that marks an empty line of context.
-        if path and (hunk := _HUNK.match(line)):
+        hunk = _HUNK.match(line)
+        if path and hunk:
             number, old_left, new_left = int(hunk[3]), int(hunk[2] or 1), int(hunk[4] or 1)
         elif (old_left > 0 or new_left > 0) and mark in "+- ":
             found[place] = DiffLine(path, max(number, 1), mark, line[1:])
-            old_left, new_left, number = old_left - (mark != "+"), new_left - (mark != "-"), number + (mark != "-")
+            if mark != "+":
+                old_left -= 1
+            if mark != "-":
+                new_left, number = new_left - 1, number + 1
         elif line.startswith(("--- ", "+++ ")):
             path = _path(line[4:]) or path
         elif mark != "\\":

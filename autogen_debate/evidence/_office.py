@@ -31,7 +31,8 @@ def pdf_text(data: bytes, name: str) -> tuple[str, list[int]]:
         if len(reader.pages) > MAX_PDF_PAGES:
             raise InputError(f"{name} has more than {MAX_PDF_PAGES} pages. Split it.")
         # Unpacking is fast and extracting is slow, so the size is checked first.
-        sizes = (len(content.get_data()) for page in reader.pages if (content := page.get_contents()) is not None)
+        contents = (page.get_contents() for page in reader.pages)
+        sizes = (len(content.get_data()) for content in contents if content is not None)
         if any(total > MAX_UNZIPPED_BYTES for total in accumulate(sizes)):
             raise InputError(f"{name} unzips to more than {MAX_UNZIPPED_BYTES // 10**6} MB. Save it as text.")
         pages = [page.extract_text().strip() for page in reader.pages]
@@ -42,7 +43,7 @@ def pdf_text(data: bytes, name: str) -> tuple[str, list[int]]:
         raise InputError(f"{name} is a damaged PDF ({error}). Export it again, or save it as text.") from error
     if not any(pages):
         raise InputError(f"{name} has no text: it looks scanned. Run OCR on it, or give the original document.")
-    return "\n\n".join(filter(None, pages)), scanned
+    return "\n\n".join(text for text in pages if text), scanned
 
 
 def docx_text(data: bytes, name: str) -> str:

@@ -41,7 +41,8 @@ def _end(text: str, start: int, length: int) -> int:
     if start + length >= len(text):
         return len(text)
     for mark in _BREAKS:
-        if (found := text.rfind(mark, start + length // 2, start + length)) >= 0:
+        found = text.rfind(mark, start + length // 2, start + length)
+        if found >= 0:
             return found + len(mark)
     return start + length
 

@@ -26,10 +26,9 @@ def _fold(text: str) -> str:
 def _readings(text: str) -> list[list[str]]:
     """The folded lines as they are, and without the marks that start each line of a diff, comment or quotation."""
     readings = [list(map(_fold, version.split("\n"))) for version in (text, _LINE_MARKS.sub("", text))]
-    if lines := diff_lines(text):  # A changed line is in a diff twice, and a finding is about the new one.
-        readings.insert(
-            0, ["" if n in lines and lines[n].mark == "-" else line for n, line in enumerate(readings[1], 1)]
-        )
+    removed = {number for number, line in diff_lines(text).items() if line.mark == "-"}
+    if diff_lines(text):  # A changed line is in a diff twice, and a finding is about the new one.
+        readings.insert(0, ["" if number in removed else line for number, line in enumerate(readings[1], 1)])
     return readings
 
 
@@ -40,7 +39,8 @@ def locate(quote: str, sources: Iterable[Document]) -> Location | None:
         return None
     for source in sources:
         for lines in _readings(source.text):
-            if (line := _first_line(parts, lines)) is not None:
+            line = _first_line(parts, lines)
+            if line is not None:
                 return _location(source, line)
     return None
 
@@ -53,14 +53,16 @@ def _first_line(parts: list[str], lines: list[str]) -> int | None:
     if remaining < 0:
         return None
     for number, line in enumerate(lines, 1):
-        if (remaining := remaining - len(line)) < 0:
+        remaining -= len(line)
+        if remaining < 0:
             return number
     return None
 
 
 def _follow(parts: list[str], text: str, position: int) -> bool:
     for part in parts:
-        if (found := text.find(part, position, position + LONGEST_OMISSION + len(part))) < 0:
+        found = text.find(part, position, position + LONGEST_OMISSION + len(part))
+        if found < 0:
             return False
         position = found + len(part)
     return True

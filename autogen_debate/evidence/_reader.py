@@ -9,9 +9,9 @@ from typing import BinaryIO
 
 from ..errors import InputError
 from ..record import Document, encodable, one_line
-from ._decoding import decode
 from ._office import docx_text, pdf_text
 from ._quotes import FILE_HEADING
+from ._text import decode, normalize
 
 MAX_FILE_BYTES = 20_000_000
 MAX_CHARACTERS = 2_000_000
@@ -57,7 +57,7 @@ class Reader:
         return self._document(_limited(stream, name, MAX_FILE_BYTES), name)
 
     def text(self, text: str, name: str) -> Document:
-        return self._checked(decode(text.encode(), name), name)
+        return self._checked(normalize(text, name), name)
 
     def path(self, path: Path) -> list[Document]:
         if os.path.isdir(expanded(path)):
@@ -86,7 +86,8 @@ class Reader:
             paths += [Path(root, name) for name in folders if Path(root, name).is_symlink()]
             if len(paths) > MAX_FOLDER_FILES:
                 raise InputError(f"{folder} holds more than {MAX_FOLDER_FILES} files. Name a smaller folder.")
-        documents, characters = dict[Path, Document](), 0
+        documents: dict[Path, Document] = {}
+        characters = 0
         for path in paths:
             try:
                 if path.is_symlink() or not path.is_file():
@@ -95,7 +96,8 @@ class Reader:
             except InputError as error:
                 self.skipped.append(encodable(str(error)))
                 continue
-            if (characters := characters + len(documents[path].text)) > MAX_CHARACTERS:
+            characters += len(documents[path].text)
+            if characters > MAX_CHARACTERS:
                 raise InputError(f"{folder} holds more than {MAX_CHARACTERS:,} characters. Name a smaller folder.")
         if not documents:
             raise InputError(f"{folder} holds no readable file. Give text, PDF or DOCX files.")

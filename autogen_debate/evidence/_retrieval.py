@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
 from itertools import zip_longest
-
-from autogen_core.memory import Memory
+from typing import TYPE_CHECKING
 
 from ..record import Document, encodable
 from ._passages import sections, terms
+
+if TYPE_CHECKING:
+    from autogen_core.memory import Memory
 
 PASSAGE_CHARACTERS = 900
 MAX_QUERY_TERMS = 300
@@ -23,7 +25,7 @@ def _split(document: Document) -> Iterator[Document]:
 
 
 class Background:
-    def __init__(self, documents: Sequence[Document], memory: Memory | None = None) -> None:
+    def __init__(self, documents: Sequence[Document], memory: "Memory | None" = None) -> None:
         self.documents = documents
         self.memory = memory
         self._recalled: dict[str, list[Document]] = {}
@@ -38,8 +40,10 @@ class Background:
                 for item in results
             ]
         # In pieces, or one item that is larger than the room would keep out itself and all that follows.
-        found = self._recalled.get(query, [])
-        return [part for item in found for part in (_split(item) if len(item.text) > PASSAGE_CHARACTERS else [item])]
+        passages: list[Document] = []
+        for item in self._recalled.get(query, []):
+            passages += _split(item) if len(item.text) > PASSAGE_CHARACTERS else [item]
+        return passages
 
     def search(self, *queries: str) -> list[Document]:
         """Every passage, best match first. The queries take turns, so that a long one cannot crowd out a short one."""

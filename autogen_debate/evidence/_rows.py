@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ._decoding import decode
 from ._reader import read_bytes
+from ._text import decode
 
 MAX_FILE_BYTES = 200_000_000
 LINES_ABOVE_HEADER = 20
@@ -51,7 +51,8 @@ class Rows:
 
     def _objects(self) -> Iterator[Row]:
         for number, line in enumerate(self._lines(), 1):
-            if not (line := line.lstrip("\ufeff").strip()):
+            line = line.lstrip("\ufeff").strip()
+            if not line:
                 continue
             try:
                 pairs = json.loads(line, strict=False, object_pairs_hook=_unrepeated)
@@ -83,7 +84,8 @@ class Rows:
             try:
                 cells = next(reader)
             except csv.Error:  # Read on, an open quotation mark would swallow the rows below.
-                yield Row(start := start + 1, problem='a quoted cell is not closed. Inside one, write " as ""')
+                start += 1
+                yield Row(start, problem='a quoted cell is not closed. Inside one, write " as ""')
                 continue
             number, start = start + 1, start + reader.line_num
             if any(_UNREADABLE in cell for cell in cells):
@@ -96,7 +98,8 @@ class Rows:
     def _row(self, number: int, pairs: list[tuple[str, Any]]) -> Row:
         values: dict[str, Any] = {}
         for name, value in pairs:
-            if (key := _plain(name)) in values:
+            key = _plain(name)
+            if key in values:
                 return Row(number, problem=f"{key} is given twice. Remove one")
             if key in self._keys:
                 values[key] = value
@@ -113,9 +116,9 @@ def _plain(name: str) -> str:
 
 
 def _unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(unique := dict(pairs)) < len(pairs):
+    if len(dict(pairs)) < len(pairs):
         raise InputError("a key is given twice. Remove one")
-    return unique
+    return dict(pairs)
 
 
 def _text(data: bytes, name: str) -> str:
