@@ -252,3 +252,17 @@ async def test_a_damaged_debate_is_refused_and_can_be_deleted(review, store, dam
         store.report(broken.id)
     store.delete(broken.id)
     assert store.report("last") == sound
+
+
+async def test_a_debate_that_was_stored_before_a_field_was_added_resumes(tmp_path):
+    store = Store(tmp_path / "own.sqlite")
+    await DebateTeam.from_format("review", store=store, gates=["sign_off"]).run(task=QUESTION)
+    database = sqlite3.connect(store.path, isolation_level=None)
+    older = "UPDATE records SET body = json_remove(body, '$.by_condition') WHERE body LIKE '%\"by_condition\"%'"
+    assert database.execute(older).rowcount == 1
+    database.close()
+    team = DebateTeam.from_format("review", store=store)
+    await team.load_state(store.state("last"))
+    await team.answer(approve=True)
+    await team.run()
+    assert store.report("last").status == "decided"

@@ -16,7 +16,7 @@ import filelock
 import platformdirs
 
 from ..errors import InputError, StoreError
-from ..record import STATE_TYPE, Report, Status, Transcript, build_report, outcome_of
+from ..record import EVENT, STATE_TYPE, Event, Report, Status, Transcript, build_report, outcome_of
 from . import _database, _search
 
 
@@ -124,7 +124,7 @@ class Store:
                 query = "SELECT body FROM records WHERE debate = ? AND position = ?"
                 last = database.execute(query, [key, saved - 1]).fetchone() if saved > 1 else None
             ours = transcript.events[saved - 2 : saved - 1]
-            if last and not (ours and json.loads(last[0]) == ours[0].model_dump(mode="json")):
+            if last and not (ours and _is_same_event(last[0], ours[0])):
                 raise StoreError(f"Debate {key} has moved on in the store since it was loaded. Resume it from there.")
             yield
 
@@ -214,6 +214,14 @@ class Store:
 
     def _true_status(self, key: str, status: Status) -> Status:
         return "interrupted" if status == "running" and not self._is_running(key) else status
+
+
+def _is_same_event(stored: str, event: Event) -> bool:
+    """Parsed first, because an earlier release wrote none of the fields that were added since."""
+    try:
+        return EVENT.validate_json(stored).model_dump(mode="json") == event.model_dump(mode="json")
+    except ValueError:
+        return False
 
 
 class AlreadyRunning(StoreError):
