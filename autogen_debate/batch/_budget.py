@@ -1,6 +1,6 @@
 """One budget for many debates. Each gets a share as its own budget, and hands back what it has not spent.
 
-Shares need no talk between debates, so they hold on workers too, and a short purse ends in some whole verdicts
+Shares need no talk between debates, so they hold on workers too, and a small budget ends in some whole verdicts
 instead of many halves.
 """
 

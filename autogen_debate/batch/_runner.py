@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -10,8 +9,8 @@ from ..errors import DebateError, StoreError
 from ..formats import Scenario
 from ..models import estimate_tokens
 from ..record import Report, Transcript, Usage, build_report
-from ..store import AlreadyRunning, Store
-from ..teams import DebateTeam
+from ..service import Service
+from ..store import AlreadyRunning
 from ._budget import Amounts, BatchBudget, amounts
 from ._jobs import BadRow, Job, Jobs
 
@@ -28,8 +27,7 @@ class Listener(Protocol):
 @dataclass
 class Batch:
     jobs: Jobs
-    store: Store
-    team_for: Callable[[Scenario], DebateTeam]
+    service: Service
     listener: Listener
     budget: BatchBudget
     debates_at_once: int
@@ -57,8 +55,10 @@ class Batch:
 
     def _count_earlier_spending(self) -> None:
         for job in self.jobs if self.budget.counts_spending else ():
-            if isinstance(job, Job) and (stored := self.store._stored(job.debate_id(self.label))):
-                self.budget.charge(spent := amounts(Usage.of(stored.calls)))
+            stored = self.service.repository.get(job.debate_id(self.label)) if isinstance(job, Job) else None
+            if stored and isinstance(job, Job):
+                spent = amounts(Usage.of(stored.calls))
+                self.budget.charge(spent)
                 if stored.finished:
                     self.budget.learn(spent, _size(job))
 
@@ -71,9 +71,9 @@ class Batch:
     async def _admit(self, job: Job) -> None:
         debate = job.debate_id(self.label)
         try:
-            stored = self.store._stored(debate)
+            stored = self.service.repository.get(debate)
         except DebateError as error:
-            self.store.entries(1)  # Raises if the fault is not this debate's alone.
+            self.service.repository.entries(1)  # Raises if the fault is not this debate's alone.
             return self.listener.bad_row(BadRow(job.row.line, str(error)))
         if stored and (stored.finished or stored.gate):
             return self.listener.result(job, build_report(stored), stored, earlier=True)
@@ -99,18 +99,16 @@ class Batch:
     async def _debate(self, job: Job, debate: str, transcript: Transcript | None, share: Amounts) -> None:
         calls_before = len(transcript.calls) if transcript else 0
         try:
-            team = self.team_for(self._within(share, job.scenario, transcript))
-            team._panel.skipped += job.skipped
-            transcript = transcript or Transcript(team._panel.header("").model_copy(update={"id": debate}))
-            team._transcript = transcript
-            await team.run()
+            engine = self.service.start(self._within(share, job.scenario, transcript), skipped=job.skipped)
+            transcript = engine.transcript = transcript or engine.new_transcript(debate)
+            await engine.run()
         except DebateError as error:
             if isinstance(error, StoreError) and not isinstance(error, AlreadyRunning):
                 raise
             self.listener.bad_row(BadRow(job.row.line, str(error)))
         else:
             self._take_note(job, transcript, calls_before)
-            self.listener.result(job, team.report(), transcript, earlier=False)
+            self.listener.result(job, engine.report(), transcript, earlier=False)
         finally:
             self.budget.settle(share, amounts(Usage.of(transcript.calls[calls_before:] if transcript else [])))
 
@@ -129,7 +127,7 @@ class Batch:
             self.budget.learn(amounts(Usage.of(transcript.calls)), _size(job))
         failures = list(transcript.absent.values())
         answered = any(call.error is None for call in transcript.calls[calls_before:])
-        # A wrong key or a spent purse would fail thousands of rows in the same way.
+        # A wrong key or a spent budget would fail thousands of rows in the same way.
         hopeless = failures and not answered and failures[0].cause in ("key", "credit", "not_found", "budget")
         self._hopeless = self._hopeless + 1 if hopeless else 0
         if self._hopeless >= FAILURES_BEFORE_STOP:

@@ -13,17 +13,14 @@ from typing import Any
 from ..batch import KEYS, BadRow, Batch, BatchBudget, Job, Jobs
 from ..errors import InputError
 from ..evidence import Rows
-from ..formats import Scenario
 from ..models import debates_for, sharing_clients
 from ..record import Report, Transcript, one_line, printable
-from ..service import team_for
-from ..store import Store
-from ..teams import DebateTeam
+from ..service import Service, worker_advice
 from ._bar import Bar
 from ._exit import Exit, gravest
 from ._limits import allow_open_files
 from ._output import Output, as_json, print_rows, tell
-from ._progress import Progress
+from ._progress import seating_text
 from ._scenarios import RowScenarios
 
 DEBATES_ON_WORKERS = 500
@@ -94,26 +91,23 @@ def _cell(value: object) -> object:
 def run_batch(
     path: Path, scenarios: RowScenarios, output: Output, budget: BatchBudget, label: str, temporal: str | None
 ) -> Exit:
-    rows, store, connect = Rows(path, KEYS), Store(), sharing_clients()
-    if not (total := sum(1 for _ in rows)):
+    rows, service = Rows(path, KEYS), Service(temporal, sharing_clients())
+    total = sum(1 for _ in rows)
+    if not total:
         raise InputError(f"{path} has no rows below its header. Add some.")
     if rows.ignored:
         tell(f"Not read: {', '.join(rows.ignored)}. A row's keys are: {', '.join(KEYS)}.")
     if output.folder and path.resolve() == (output.folder / SUMMARY_FILE).resolve():
         raise InputError(f"--out would overwrite {path}. Name another folder.")
     output.prepare()
-
-    def team(scenario: Scenario) -> DebateTeam:
-        return team_for(scenario, temporal, connect=connect, store=store)
-
     usual = scenarios.of(None)
     # What would fail every row, such as a missing key or price, fails here.
-    trial = team(usual.model_copy(update={"budget_usd": budget.usd or usual.budget_usd}))
-    Progress(lambda: None).announce(trial._panel)
-    if advice := asyncio.run(trial._advice()):
+    panel = service.panel(usual.model_copy(update={"budget_usd": budget.usd or usual.budget_usd}))
+    tell(seating_text(panel))
+    advice = asyncio.run(worker_advice(temporal))
+    if advice:
         tell(advice)
-    embedded = any(model.family == "embedded" for model in trial._panel.used_models)
-    at_once = DEBATES_ON_WORKERS if temporal else 1 if embedded else debates_for(usual.concurrency)
+    at_once = DEBATES_ON_WORKERS if temporal else 1 if panel.uses_embedded_model else debates_for(usual.concurrency)
     allow_open_files()
     with ExitStack() as held:
         results = _Results(path, output, held.enter_context(Bar(total, "rows")))
@@ -123,15 +117,16 @@ def run_batch(
             results.table = csv.writer(file)
             results.table.writerow(COLUMNS)
         jobs = Jobs(rows, lambda row: scenarios.of(row.values.get("format")), scenarios.trust)
-        batch = Batch(jobs, store, team, results, budget, at_once, label)
+        batch = Batch(jobs, service, results, budget, at_once, label)
         try:
             asyncio.run(batch.run())
         except KeyboardInterrupt:
             results.statuses.add(Exit.CTRL_C)
-    print(file=(stream := sys.stderr if output.json else sys.stdout))
+    stream = sys.stderr if output.json else sys.stdout
+    print(file=stream)
     print_rows(results.summary(total), stream)
     _advise(results, batch.stopped, temporal)
-    return gravest([*results.statuses, *[Exit.NO_VERDICT] * bool(batch.stopped)])
+    return gravest([*results.statuses, Exit.NO_VERDICT if batch.stopped else Exit.DECIDED])
 
 
 def _advise(results: _Results, stopped: str | None, temporal: str | None) -> None:

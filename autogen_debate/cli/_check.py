@@ -8,7 +8,7 @@ from autogen_core.models import LLMMessage, SystemMessage, UserMessage
 from ..formats import Scenario
 from ..models import Budget, CallContext, Model, ModelFailure, Policy, Request, SeatClient, one_of, read_reply, record
 from ..record import printable, say
-from ..teams import Panel, Resources
+from ..service import Panel, Resources
 from ._exit import Exit
 
 TIMEOUT_SECONDS = 60

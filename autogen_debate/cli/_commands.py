@@ -58,6 +58,7 @@ def run(
     json: flags.Json = False,
 ) -> None:
     """Debate a question, or review a proposal."""
+    from ..service import Service
     from . import _output, _run, _scenarios
 
     chosen = _scenarios.new(
@@ -84,7 +85,8 @@ def run(
         budget_seconds=budget_seconds,
     )
     output = _output.Output(json, out, fail_on and fail_on.value)
-    raise typer.Exit(_run.start(chosen, output, revise, follow_up, precedent or [], repeat, temporal))
+    earlier = {"revises": revise, "follows": follow_up, "precedents": precedent or []}
+    raise typer.Exit(_run.start(Service(temporal), chosen, output, repeat, **earlier))
 
 
 @app.command()
@@ -115,16 +117,17 @@ def resume(
     json: flags.Json = False,
 ) -> None:
     """Carry on with a debate that stopped. No finished call is repeated."""
+    from ..service import Service
     from . import _gates, _output, _run
 
     answer = {"approve": approve, "reject": reject, "guidance": guide, "grant_round": grant_round, "reason": reason}
     status = _run.resume(
+        Service(temporal),
         debate,
         _gates.from_flags(answer, overrule or [], say, by),
         _output.Output(json, out, fail_on and fail_on.value),
-        model or [],
-        temporal,
-        here,
+        models=model or [],
+        here=here,
         base_url=base_url,
         context_tokens=context_tokens,
         rounds=rounds,
@@ -147,12 +150,12 @@ def rerun(
     json: flags.Json = False,
 ) -> None:
     """Hold a new debate with the scenario and documents of a stored one."""
-    from ..store import Store
-    from ..teams import rerun
+    from ..service import Service
     from . import _output, _run
 
-    chosen = rerun(Store()._transcript(debate), model or [], base_url=base_url, rounds=rounds)
-    raise typer.Exit(_run.start(chosen, _output.Output(json, out, fail_on and fail_on.value)))
+    service = Service()
+    chosen = service.rerun(debate, model or [], base_url=base_url, rounds=rounds)
+    raise typer.Exit(_run.start(service, chosen, _output.Output(json, out, fail_on and fail_on.value)))
 
 
 @app.command()

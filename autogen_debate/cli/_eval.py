@@ -9,12 +9,11 @@ from ..errors import InputError
 from ..evaluation import ANSWER_FORMAT, CASE_KEYS, Case, CaseResult, Trial, case_of, evaluation_markdown, summarise
 from ..evidence import Row, Rows
 from ..formats import Scenario
-from ..store import Store
-from ..teams import DebateTeam
+from ..service import Service
 from ._bar import Bar
 from ._exit import Exit
 from ._output import Output, tell
-from ._progress import Progress
+from ._progress import seating_text
 from ._scenarios import RowScenarios
 
 CARRY_ON = "Nothing is lost. The same command carries on."
@@ -23,7 +22,7 @@ CARRY_ON = "Nothing is lost. The same command carries on."
 def evaluate(path: Path, scenarios: RowScenarios, output: Output, label: str, *, baselines: bool) -> Exit:
     cases = _cases(path, scenarios)
     output.prepare([path])
-    Progress(lambda: None).announce(DebateTeam(cases[0].job.scenario)._panel)
+    tell(seating_text(Service().panel(cases[0].job.scenario)))
     try:
         with Bar(len(cases), "cases") as bar:
             results = asyncio.run(_run(cases, label, bar, baselines=baselines))
@@ -63,9 +62,10 @@ def _cases(path: Path, scenarios: RowScenarios) -> list[Case]:
 
 async def _run(cases: Sequence[Case], label: str, bar: Bar, *, baselines: bool) -> list[CaseResult]:
     """One at a time, so that no case's time holds another's."""
-    store, results = Store(), []
+    service, results = Service(), []
     for case in cases:
-        results.append(result := await Trial(case, store, label, bar.doing).run(baselines=baselines))
+        result = await Trial(case, service, label, bar.doing).run(baselines=baselines)
+        results.append(result)
         if result.failure:
             bar.tell(f"{result.id}: not scored. {result.failure}")
         bar.advance()

@@ -1,5 +1,6 @@
 """The commands on stored debates."""
 
+import asyncio
 from pathlib import Path
 from typing import Annotated
 
@@ -20,48 +21,48 @@ def show(
     record: Annotated[bool, Option("--record", help="Print the whole record as JSON: every prompt and reply.")] = False,
 ) -> None:
     """Print the report of a stored debate."""
-    from ..store import Store
+    from ..store import Repository
     from . import _output
 
     if json + html + record > 1:
         raise InputError("Only one form can be printed. Choose --json, --html or --record.")
-    store = Store()
-    transcript = store._transcript(debate)
+    repository = Repository()
+    transcript = repository.transcript(debate)
     if record:
         _output.print_json(transcript.dump())
     elif html:
         from ..reports import to_html
 
-        print(to_html(transcript, store._report(transcript)))
+        print(to_html(transcript, repository.report(transcript)))
     else:
-        _output.Output(json).deliver(store._report(transcript), transcript)
+        _output.Output(json).deliver(repository.report(transcript), transcript)
 
 
 @app.command("list")
 def list_debates(json: flags.Json = False) -> None:
     """List the stored debates, the latest first."""
-    from ..store import Store
+    from ..store import Repository
     from . import _output
 
-    _output.print_entries(Store().entries(), "No debate is stored yet. Start one with `debate run`.", as_json=json)
+    _output.print_entries(Repository().entries(), "No debate is stored yet. Start one with `debate run`.", as_json=json)
 
 
 @app.command()
 def search(words: list[str], json: flags.Json = False) -> None:
     """Find the debates whose brief, proposal or turns hold all these words."""
-    from ..store import Store
+    from ..store import Repository
     from . import _output
 
     query = " ".join(f'"{word}"' if " " in word and '"' not in word else word for word in words)
-    _output.print_entries(Store().search(query), "No debate matches.", as_json=json)
+    _output.print_entries(Repository().search(query), "No debate matches.", as_json=json)
 
 
 @app.command()
 def delete(debate: flags.DebateId) -> None:
     """Erase a stored debate."""
-    from ..store import Store
+    from ..store import Repository
 
-    print(f"Deleted {Store().delete(debate)}.")
+    print(f"Deleted {Repository().delete(debate)}.")
 
 
 @app.command()
@@ -72,10 +73,10 @@ def compare(
 ) -> None:
     """Compare two debates: verdict, settings, objections and cost."""
     from ..history import compare
-    from ..store import Store
+    from ..store import Repository
     from . import _output
 
-    comparison = compare(Store(), first, second)
+    comparison = compare(Repository(), first, second)
     _output.Output(json).publish(comparison.markdown(), comparison.model_dump(mode="json"))
 
 
@@ -89,16 +90,16 @@ def stats(
 ) -> None:
     """Measure one debate, or all."""
     from ..history import described, measure
-    from ..store import Store
+    from ..store import Repository
     from . import _output
 
-    store = Store()
-    debates = [store._find(debate)] if debate else [entry.id for entry in store.entries()]
+    repository = Repository()
+    debates = [repository.find(debate)] if debate else [entry.id for entry in repository.entries()]
     if score_gain:
-        from ._verify import score_gains
+        from ..service import Service
 
-        score_gains(store, debates, model=model, base_url=base_url)
-    measures = measure(store, map(store._transcript, debates))
+        asyncio.run(Service(repository=repository).score_gains(debates, _output.tell, model=model, base_url=base_url))
+    measures = measure(repository, map(repository.transcript, debates))
     if json:
         _output.print_json(measures.model_dump(mode="json"))
     else:
@@ -113,9 +114,9 @@ def outcome(
 ) -> None:
     """Record what went wrong later, for the measure of risk coverage."""
     from ..history import record_incident
-    from ..store import Store
+    from ..store import Repository
 
-    record_incident(Store(), debate, text, objection)
+    record_incident(Repository(), debate, text, objection)
     print("Recorded as foreseen." if objection else "Recorded as not foreseen.")
 
 
@@ -123,12 +124,12 @@ def outcome(
 def export(debates: Annotated[list[str] | None, Argument(metavar="[ID]...", help="Default: all.")] = None) -> None:
     """Print JSON Lines for training: each role's prompts and replies, with a reward from the rulings."""
     from ..history import examples
-    from ..store import Store
+    from ..store import Repository
     from . import _output
 
-    store = Store()
-    for debate in debates or [entry.id for entry in store.entries()]:
-        for example in examples(store._transcript(debate)):
+    repository = Repository()
+    for debate in debates or [entry.id for entry in repository.entries()]:
+        for example in examples(repository.transcript(debate)):
             print(_output.as_json(example, indent=None), end="")
 
 

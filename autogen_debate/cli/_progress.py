@@ -20,22 +20,29 @@ from ..record import (
     Note,
     RunStarted,
     StepStarted,
-    Transcript,
     Turn,
     one_line,
     printable,
     readable,
 )
-from ..teams import Panel
+from ..service import Engine, Panel
 
 LIVE_LINES = 3
+
+
+def seating_text(panel: Panel) -> str:
+    seating = panel.seating()
+    lines = [f"{seat:<{max(map(len, seating))}}  {models}" for seat, models in seating.items()]
+    if panel.uses_embedded_model:
+        lines.append("Loading the embedded model. The first time, it is downloaded and compressed.")
+    return "\n".join(lines)
 
 
 class Progress:
     on_text: Callable[[str, str], None] | None = None
 
-    def __init__(self, transcript: Callable[[], Transcript | None]) -> None:
-        self._current = transcript
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
         self._heading = ""
         self.started = False
         self._secret_phases: set[str] = set()
@@ -46,29 +53,20 @@ class Progress:
     def __exit__(self, *error: object) -> None:
         """Plain lines leave nothing to clear away."""
 
-    @property
-    def transcript(self) -> Transcript:
-        transcript = self._current()
-        assert transcript is not None
-        return transcript
-
     def line(self, text: str, style: str = "") -> None:
         print(printable(text), file=sys.stderr, flush=True)
 
-    def announce(self, panel: Panel) -> None:
-        seating, scenario = panel.seating(), panel.scenario
+    def announce(self) -> None:
+        scenario = self._engine.panel.scenario
         people = [seat for seat, role in scenario.roles.items() if role.person]
         for phase in scenario.phases:  # A person in a seat reads this screen.
             unseen = phase.blind or phase.kind in ("position", "vote") or phase.about_others
             if any(unseen or not scenario.can_see(seat, phase, "") for seat in people):
                 self._secret_phases.add(phase.name)
-        for seat, models in seating.items():
-            self.line(f"{seat:<{max(map(len, seating))}}  {models}", "dim")
-        if any(model.family == "embedded" for model in panel.used_models):
-            self.line("Loading the embedded model. The first time, it is downloaded and compressed.", "dim")
+        self.line(seating_text(self._engine.panel), "dim")
 
     def on_event(self, event: Event) -> None:
-        transcript = self.transcript
+        transcript = self._engine.transcript
         match event:
             case RunStarted():
                 if not self.started:
@@ -91,15 +89,19 @@ class Progress:
                 self.line(text, "yellow")
 
     def _head(self, event: StepStarted | Turn) -> None:
-        heading = self.transcript.say("in_round", phase=event.phase, round=event.round) if event.round else event.phase
+        heading = (
+            self._engine.transcript.say("in_round", phase=event.phase, round=event.round)
+            if event.round
+            else event.phase
+        )
         if heading != self._heading:
             self._heading = heading
             self.line(f"\n== {heading} ==", "bold")
 
 
 class LiveProgress(Progress):
-    def __init__(self, transcript: Callable[[], Transcript | None]) -> None:
-        super().__init__(transcript)
+    def __init__(self, engine: Engine) -> None:
+        super().__init__(engine)
         self._console = Console(stderr=True)
         self._replies: dict[str, str] = {}
         self._began = time.monotonic()
@@ -119,8 +121,9 @@ class LiveProgress(Progress):
         self._live.start()
 
     def _render(self) -> Group:
-        transcript = self._current() if self.started else None
-        if transcript is None or (step := transcript.open_step) is None:
+        transcript = self._engine.transcript
+        step = transcript.open_step
+        if step is None or not self.started:
             return Group()
         rows = []
         for seat in (seat for seat in step.speakers if seat not in transcript.arrived):
@@ -136,5 +139,5 @@ def _tokens(calls: list[Call]) -> int:
     return sum(call.prompt_tokens + call.completion_tokens for call in calls)
 
 
-def progress_for(transcript: Callable[[], Transcript | None]) -> Progress:
-    return LiveProgress(transcript) if sys.stderr.isatty() else Progress(transcript)
+def progress_for(engine: Engine) -> Progress:
+    return LiveProgress(engine) if sys.stderr.isatty() else Progress(engine)

@@ -10,7 +10,7 @@ from ..errors import InputError, ScenarioError
 from ..evidence import Reader
 from ..formats import DEFAULT_FORMAT, Scenario, format_names, from_file, from_format
 from ..record import Document, encodable
-from ..teams import parsed_flag, seated
+from ..service import parsed_flag, seated
 from ._output import tell
 
 STDIN = "-"

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import InputError, ScenarioError
 from ..models import is_loopback
-from ..store import Store
+from ..service import Service, worker_advice
 from ._output import tell
 
 SHORTEST_TOKEN = 16
@@ -30,7 +30,6 @@ def serve(
         )
     import uvicorn
 
-    from ..service import team_for
     from ..web import NewDebate, Settings, create_app
 
     name = f"[{host}]" if ":" in host else host
@@ -42,16 +41,17 @@ def serve(
             "and digits, or leave out --host and --allow-host."
         )
     given = {key: value for key, value in limits.items() if value is not None}
-    settings, store = Settings(models, offers, given, token, [host, *hosts], loopback, temporal), Store()
+    settings, service = Settings(models, offers, given, token, [host, *hosts], loopback), Service(temporal)
     for model in [None, *settings.choices()]:  # A missing key should show now, and not at the first request.
-        team = team_for(settings.scenario(NewDebate(model=model), [], []), temporal)
-    if advice := asyncio.run(team._advice()):
+        service.panel(settings.scenario(NewDebate(model=model), []))
+    advice = asyncio.run(worker_advice(temporal))
+    if advice:
         tell(advice)
-    store.entries(1)
+    service.repository.entries(1)
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
         raise InputError(f"{name}:{port} cannot be used ({error}). Choose another --port or --host.") from error
     tell(f"Models: {', '.join(settings.choices())}\nServing on http://{name}:{listener.getsockname()[1]}")
-    config = uvicorn.Config(create_app(store, settings), log_level="warning", timeout_graceful_shutdown=1)
+    config = uvicorn.Config(create_app(service, settings), log_level="warning", timeout_graceful_shutdown=1)
     uvicorn.Server(config).run([listener])

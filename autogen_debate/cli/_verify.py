@@ -1,8 +1,7 @@
-"""The commands that ask a model about a finished debate."""
+"""`debate verify`."""
 
 import asyncio
 import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
 
@@ -10,11 +9,9 @@ from pydantic import ValidationError
 
 from ..errors import InputError
 from ..evidence import decode, read_bytes
-from ..history import GAIN
-from ..models import ModelFailure
 from ..record import Report, Severity
-from ..store import Store, _notes
-from ..verification import StandaloneModel, Verifier, one_seat, score_gain, verification_markdown
+from ..service import Service
+from ..verification import verification_markdown
 from ._exit import Exit
 from ._output import Output, tell
 from ._scenarios import STDIN, read_stdin
@@ -22,7 +19,7 @@ from ._scenarios import STDIN, read_stdin
 
 def verify(debate: str, proposal: str, tests: bool, output: Output, settings: dict[str, Any]) -> Exit:
     report, revised = _report(debate), read_stdin() if proposal == STDIN else Path(proposal)
-    verifier = Verifier(report, revised, one_seat(**settings), tests=tests)
+    verifier = Service().verify(report, revised, tests=tests, **settings)
     output.prepare([revised, Path(debate)])
     tell(f"Checking with {verifier.consultant.model.description}")
     result = asyncio.run(verifier.run())
@@ -36,42 +33,17 @@ def verify(debate: str, proposal: str, tests: bool, output: Output, settings: di
         return Exit.FAIL_ON_MET
     if report.unheard:
         tell(f"This cannot pass: {', '.join(report.unheard)} went unheard in the debate. Resume it first.")
-    return (
-        Exit.FAIL_ON_MET
-        if "unmet" in outstanding
-        else Exit.NO_VERDICT
-        if outstanding or report.unheard
-        else Exit.DECIDED
-    )
+    if "unmet" in outstanding:
+        return Exit.FAIL_ON_MET
+    return Exit.NO_VERDICT if outstanding or report.unheard else Exit.DECIDED
 
 
 def _report(source: str) -> Report:
     if not (source.lower().endswith(".json") or os.path.isfile(source)):
-        return Store().report(source)
+        return Service().report(source)
     try:
         return Report.model_validate_json(decode(read_bytes(Path(source)), source))
     except ValidationError as error:
         first = error.errors()[0]
         cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}".removeprefix(": ")
         raise InputError(f"{source} is not a whole report ({cause}). Give what `debate run --json` printed.") from None
-
-
-def score_gains(store: Store, debates: Sequence[str], **settings: Any) -> None:
-    """A debate is scored once."""
-
-    async def score_all() -> None:
-        for debate in debates:
-            report = store.report(debate)
-            if not (report.verdict and report.proposal and report.proposal.first) or _notes.read(store, debate, GAIN):
-                continue
-            consultant = StandaloneModel(one_seat(**settings), None, report.question, report.language)
-            tell(f"Scoring {debate} with {consultant.model.description}")
-            await consultant.prepare()
-            try:
-                _notes.add(
-                    store, debate, GAIN, {"gain": await score_gain(report, consultant), "model": consultant.model.label}
-                )
-            except ModelFailure as failure:
-                tell(f"Not scored: {failure.message}")
-
-    asyncio.run(score_all())

@@ -6,13 +6,13 @@ from contextlib import suppress
 
 from ..errors import ScenarioError
 from ..models import checked_url, default_spec, parse_spec
-from ..service import require_extra
+from ..service import require_temporal
 from ._limits import allow_open_files
 from ._output import tell
 
 
 def work(address: str, model: str | None, base_url: str | None, concurrency: int) -> None:
-    require_extra()
+    require_temporal()
     from ..temporal import Host, serve
 
     try:

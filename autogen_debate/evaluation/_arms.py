@@ -9,9 +9,8 @@ from pydantic import BaseModel
 from ..evidence import NEAR_COPY, lexical_similarity
 from ..formats import default_prompts, examples
 from ..models import ModelFailure
-from ..record import Event, Raise, Report, Transcript, Turn, Usage
-from ..store import Store, _notes
-from ..teams import DebateTeam
+from ..record import Event, Raise, Report, Turn, Usage
+from ..service import Service
 from ._baseline import Baseline, Sample
 from ._cases import Case
 from ._scores import is_right, most_given
@@ -61,21 +60,20 @@ class CaseResult(BaseModel):
 @dataclass
 class Trial:
     case: Case
-    store: Store
+    service: Service
     label: str
     say: Callable[[str], None]
 
     async def run(self, *, baselines: bool) -> CaseResult:
-        case, team = self.case, DebateTeam(self.case.job.scenario, store=self.store, on_event=self._on_event)
-        panel = team._panel
+        case, engine = self.case, self.service.start(self.case.job.scenario)
+        panel = engine.panel
         # A result is of one model and one wording, so changing either starts afresh.
         seats = {seat: [model.label for model in models] for seat, models in panel.models.items()}
         wording = panel.scenario.model_dump(mode="json", include={"roles", "phases", "rounds", "max_objections"})
         key = case.job.debate_id("eval", self.label, seats, wording, default_prompts(), examples())
-        transcript = self.store._stored(key) or Transcript(panel.header("").model_copy(update={"id": key}))
-        team._transcript = transcript
-        await team.run()
-        report, models = team.report(), [model.label for model in panel.used_models]
+        transcript = engine.transcript = self.service.repository.get(key) or engine.new_transcript(key)
+        await engine.run(self._on_event)
+        report, models = engine.report(), [model.label for model in panel.used_models]
         result = CaseResult(id=case.job.input_id, kind=case.kind, debate_id=key, models=models, flaws=len(case.flaws))
         if not transcript.finished:
             result.failure = report.warnings[0] if report.verdict and report.warnings else report.stop_reason
@@ -97,13 +95,13 @@ class Trial:
             self.say(f"{self.case.job.input_id}: debate, step {event.step}, {event.speaker}")
 
     async def _samples(self, baseline: Baseline, debate: str, tokens: int) -> list[Sample]:
-        samples = list(map(Sample.model_validate, _notes.read(self.store, debate, SAMPLE)))
+        samples = list(map(Sample.model_validate, self.service.repository.notes(debate, SAMPLE)))
         while (spent := sum(_tokens(sample.usage) for sample in samples)) < tokens or not samples:
             if len(samples) >= MOST_SAMPLES:
                 raise ModelFailure("budget", f"{MOST_SAMPLES} samples used only {spent:,} of {tokens:,} tokens.")
             self.say(f"{self.case.job.input_id}: sample {len(samples) + 1}, {spent:,} of {tokens:,} tokens")
             samples.append(await baseline.sample())
-            _notes.add(self.store, debate, SAMPLE, samples[-1].model_dump(mode="json"))
+            self.service.repository.add_note(debate, SAMPLE, samples[-1].model_dump(mode="json"))
         return samples
 
     def _debated(self, report: Report) -> dict[Arm, Score]:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from ..evidence import same_point
 from ..record import Objection, Report, Transcript
 from ..reports import escape, headline, table
-from ..store import Store
+from ..store import Repository
 
 LONGEST_SETTING = 200
 
@@ -52,9 +52,9 @@ class Comparison(BaseModel):
         return "\n\n".join(parts) + "\n"
 
 
-def compare(store: Store, first: str, second: str) -> Comparison:
-    transcripts = store._transcript(first), store._transcript(second)
-    one, other = map(store._report, transcripts)
+def compare(repository: Repository, first: str, second: str) -> Comparison:
+    transcripts = repository.transcript(first), repository.transcript(second)
+    one, other = map(repository.report, transcripts)
     settings = _paired(*(dict(_flat(_settings(transcript))) for transcript in transcripts))
     return Comparison(
         ids=(one.id, other.id),

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from ..errors import InputError
 from ..record import Transcript, encodable
-from ..store import Store, _notes
+from ..store import Repository
 
 OUTCOME, GAIN = "outcome", "gain"
 
@@ -38,34 +38,35 @@ class Measures(BaseModel):
     alerts: dict[str, int]
 
 
-def record_incident(store: Store, debate: str, text: str, objection: str | None) -> None:
-    transcript, key = store._transcript(debate), objection.strip().upper() if objection else None
+def record_incident(repository: Repository, debate: str, text: str, objection: str | None) -> None:
+    transcript, key = repository.transcript(debate), objection.strip().upper() if objection else None
     known = transcript.ledger_so_far().objections
     if not text.strip():
         raise InputError("The outcome is empty. Say what went wrong.")
     if key and key not in known:
         raise InputError(f"Debate {transcript.header.id} has no objection {key!r}. Use: {', '.join(known) or 'none'}.")
     incident = Incident(text=encodable(text.strip()), objection=key, at=time.time())
-    _notes.add(store, transcript.header.id, OUTCOME, incident.model_dump())
+    repository.add_note(transcript.header.id, OUTCOME, incident.model_dump())
 
 
-def measure(store: Store, transcripts: Iterable[Transcript]) -> Measures:
+def measure(repository: Repository, transcripts: Iterable[Transcript]) -> Measures:
     outcomes, alerts, tokens, dismissed = Counter[str](), Counter[str](), 0, 0
     upheld: list[bool] = []
     rounds: list[int] = []
     gains: list[float] = []
     incidents: list[Incident] = []
     for transcript in transcripts:
-        report = store._report(transcript)
+        report = repository.report(transcript)
         statuses = {item.id: item.status for item in report.objections}
         outcomes[report.verdict.decision if report.verdict else report.status] += 1
         alerts.update(alert.kind for alert in report.alerts)
         tokens += report.usage.prompt_tokens + report.usage.completion_tokens
         if report.verdict:
             upheld += [item.stands for item in report.objections if item.repeats is None]
-            rounds += [transcript.round] * bool(transcript.closing and transcript.closing.agreed)
-        gains += [note["gain"] for note in _notes.read(store, report.id, GAIN)[-1:]]
-        own = [Incident.model_validate(note) for note in _notes.read(store, report.id, OUTCOME)]
+            if transcript.closing and transcript.closing.agreed:
+                rounds.append(transcript.round)
+        gains += [note["gain"] for note in repository.notes(report.id, GAIN)[-1:]]
+        own = [Incident.model_validate(note) for note in repository.notes(report.id, OUTCOME)]
         dismissed += sum(statuses.get(incident.objection or "") == "dismissed" for incident in own)
         incidents += own
     return Measures(
@@ -93,15 +94,15 @@ def described(measures: Measures) -> dict[str, str]:
         return ", ".join(f"{count} {key.replace('_', ' ')}" for key, count in counted.items())
 
     rows = {"Debates": counts(measures.outcomes) or "none", "Tokens": f"{measures.tokens:,}"}
-    if (share := measures.upheld_share) is not None:
-        rows["Objections upheld"] = f"{share:.0%} of {measures.objections}"
+    if measures.upheld_share is not None:
+        rows["Objections upheld"] = f"{measures.upheld_share:.0%} of {measures.objections}"
     converged = f"{measures.rounds_to_converge:g} ({measures.converged} converged)" if measures.converged else None
     rows["Rounds to converge"] = converged or "none converged"
     if measures.gain is not None:
         rows["Gain, model-scored"] = f"{measures.gain:+g} on a scale of 1 to 10"
-    if (coverage := measures.risk_coverage) is not None:
+    if measures.risk_coverage is not None:
         rows["Risk coverage"] = (
-            f"{coverage:.0%} of {len(measures.incidents)} recorded failures were foreseen; "
+            f"{measures.risk_coverage:.0%} of {len(measures.incidents)} recorded failures were foreseen; "
             f"{measures.foreseen_but_dismissed} by an objection that was dismissed"
         )
     return rows | {"Alerts": counts(measures.alerts) or "none"}

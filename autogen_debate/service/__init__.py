@@ -1,3 +1,6 @@
 """The use cases. Front ends parse, call these and render."""
 
-from ._teams import require_extra, team_for
+from ..teams import Engine, Panel, Resources
+from ._jobs import Conflict, JobManager
+from ._model_flags import parsed_flag, seated
+from ._service import Service, require_temporal, worker_advice

@@ -1,5 +1,7 @@
 """Debates on disk."""
 
-from ._store import AlreadyRunning, Entry, Store
+from ._locks import AlreadyRunning
+from ._repository import ON_TEMPORAL, Entry, Repository, UnknownDebate
+from ._store import Store, repository_of
 
 __all__ = ["Store"]

@@ -1,10 +1,9 @@
 """The group chat, and the agent that puts it into other AutoGen apps."""
 
 from ._agent import DebateAgent
-from ._conditions import Conditions
+from ._engine import Engine, OnEvent, OnText
 from ._execution import execute
 from ._iteration import precedent
-from ._model_flags import parsed_flag, rerun, resumed, seated
 from ._options import assemble
 from ._setup import Clients, Panel, Resources
-from ._team import DebateTeam, Message
+from ._team import DebateTeam

@@ -16,7 +16,7 @@ from ..record import Report
 from ..reports import to_summary
 from ._messages import result_message, split_task
 from ._options import Buildable, DebateConfig, assemble
-from ._team import DebateTeam
+from ._team import DebateChat
 
 DESCRIPTION = "A panel that debates a question, or the latest proposal, and returns a verdict with its objections."
 
@@ -51,7 +51,7 @@ class DebateAgent(BaseChatAgent, Buildable, Component[DebateConfig]):
 
     async def on_messages(self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken) -> Response:
         task = self._state.heard = self._task(messages)
-        team = DebateTeam._sharing(self._options.for_one_debate(), self._panel)
+        team = DebateChat(self._options.for_one_debate(), self._panel)
         await team.run(task=task, cancellation_token=cancellation_token)
         report = self._state.report = team.report()
         usage = RequestUsage(report.usage.prompt_tokens, report.usage.completion_tokens)

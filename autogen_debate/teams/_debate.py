@@ -59,7 +59,7 @@ class Debate:
             self.transcript.append(event)
         # The end of a step follows from its turns, so it can wait for the next commit and save a sync of the disk.
         if self._options.store and not all(isinstance(event, StepEnded) for event in events):
-            self._options.store._save(self.transcript)
+            self._options.store.save(self.transcript)
         if self._options.on_event:
             for event in events:
                 self._options.on_event(event)
@@ -206,7 +206,7 @@ class Debate:
         if store := self._options.store:
             brief, attempts = self.transcript.header.brief, self._scenario.retries + 1
             characters = len(self.transcript.ledger.draft.text) + sum(len(file.text) for file in brief.documents)
-            store._reserve_room(min(characters, LONGEST_PROMPT) * 3 * attempts * len(step.speakers))
+            store.reserve_room(min(characters, LONGEST_PROMPT) * 3 * attempts * len(step.speakers))
 
     def _challengers_are_down(self) -> bool:
         """Then there can be no verdict, and the judge is not paid for one."""

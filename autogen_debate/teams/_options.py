@@ -26,7 +26,7 @@ from ..interop import import_path, imported, leaves
 from ..models import is_loopback
 from ..record import Event
 from ..selectors import PhaseSelector, SelectorFunction, as_selector
-from ..store import Store
+from ..store import Repository, Store, repository_of
 from ._iteration import State, carried_on
 from ._setup import Clients, Panel, Resources, Tool
 
@@ -63,7 +63,7 @@ class Options:
     selector: PhaseSelector | SelectorFunction | str | None = None
     close_when: TerminationCondition | None = None
     termination_condition: TerminationCondition | None = None
-    store: Store | None = None
+    store: Repository | None = None
     code_executor: CodeExecutor | None = None
     similarity: Similarity | None = None
     content_rule: ContentRule | None = None
@@ -79,9 +79,6 @@ class Options:
         given = {key: value for key, value in keywords.items() if value is not None}
         own -= {key for key in ("selector", "close_when") if isinstance(given.get(key), str | list)}
         return {key: given[key] for key in given.keys() & own}, {key: given[key] for key in given.keys() - own}
-
-    def cast(self) -> Resources:
-        return Resources(self.model_client, self.model_clients, self.agents, self.tools, self.memory)
 
     def for_one_debate(self) -> Self:
         """Conditions and selectors keep counts, so debates that run side by side each need their own."""
@@ -189,13 +186,16 @@ class Buildable(ABC):
 
 
 def assemble(
-    scenario: Scenario, keywords: Mapping[str, Any], seat: Callable[[Scenario, Resources], Panel] = Panel
+    scenario: Scenario, keywords: Mapping[str, Any], build_panel: Callable[[Scenario, Resources], Panel] = Panel
 ) -> tuple[Options, Panel]:
     own, scenario_fields = Options.split(keywords)
+    if isinstance(own.get("store"), Store):
+        own["store"] = repository_of(own["store"])
     options = Options(**own)
     as_selector(options.selector or scenario.selector)
     scenario = carried_on(changed(scenario, **scenario_fields), options.revises, options.follows)
-    panel = seat(scenario, options.cast())
+    resources = Resources(options.model_client, options.model_clients, options.agents, options.tools, options.memory)
+    panel = build_panel(scenario, resources)
     if scenario.guards.similarity == "embeddings" and not options.similarity and panel.used_models:
         require_extra()
     return options, panel

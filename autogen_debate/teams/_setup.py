@@ -172,6 +172,10 @@ class Panel:
     def used_models(self) -> list[Model]:
         return list({id(model): model for chain in self.models.values() for model in chain}.values())
 
+    @property
+    def uses_embedded_model(self) -> bool:
+        return any(model.family == "embedded" for model in self.used_models)
+
     def seating(self) -> dict[str, str]:
         seats = [*self.scenario.roles, *[CLERK] * bool(self.scenario.clerk)]
         return {seat: ", then ".join(model.description for model in self.models[seat]) or "a person" for seat in seats}

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import ExitStack, aclosing, nullcontext, suppress
-from typing import Any, Self
+from typing import Any
 
 from autogen_agentchat.base import TaskResult
 from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, TextMessage
@@ -26,48 +26,20 @@ from ._setup import Panel
 Message = BaseAgentEvent | BaseChatMessage
 
 
-class DebateTeam(ConductedGroupChat, Buildable, Component[DebateConfig]):
-    """A panel of agents that debates a question and ends in a verdict that code has checked.
+class DebateChat(ConductedGroupChat):
+    """The chat of a panel that is already assembled. Users see its public members on DebateTeam."""
 
-    A run with a task starts a new debate. A run without one carries on with the current debate.
-    """
-
-    component_config_schema = DebateConfig
-    component_provider_override = "autogen_debate.DebateTeam"
-
-    def __init__(self, scenario: Scenario, **keywords: Any) -> None:
-        self._seat_panel(*assemble(scenario, keywords))
-
-    @classmethod
-    def _sharing(cls, options: Options, panel: Panel) -> Self:
-        team = cls.__new__(cls)
-        team._seat_panel(options, panel)
-        return team
-
-    def _seat_panel(self, options: Options, panel: Panel) -> None:
-        self._options, self._panel = options, panel
+    def __init__(self, options: Options, panel: Panel, transcript: Transcript | None = None) -> None:
+        self._options, self._panel, self._transcript = options, panel, transcript
         self._selector = as_selector(options.selector or panel.scenario.selector)
-        self._transcript: Transcript | None = None
         self._run: Run | None = None
         seats = [Seat(seat, role.profile or seat, self._current_run) for seat, role in panel.scenario.roles.items()]
         description = options.description or panel.scenario.description or "A debate."
-        ConductedGroupChat.__init__(self, options.name, description, seats, self._current_run)
+        super().__init__(options.name, description, seats, self._current_run)
 
     def _current_run(self) -> Run:
         assert self._run is not None
         return self._run
-
-    def _note_run(self) -> None:
-        """Put the next run's settings in the transcript, for a caller that stores it before the run begins."""
-        assert self._transcript is not None
-        self._transcript.append(self._panel.run_started())
-
-    async def _advice(self) -> str | None:
-        """What would hold up a run that goes on elsewhere."""
-        return None
-
-    async def _abandon(self) -> None:
-        """Stop a run that goes on elsewhere. One in this process stops when it is cancelled."""
 
     def report(self) -> Report:
         """The result so far: what `debate run --json` prints."""
@@ -89,17 +61,15 @@ class DebateTeam(ConductedGroupChat, Buildable, Component[DebateConfig]):
     ) -> None:
         """Answer the gate at which the debate waits. Then `run()` carries on."""
         await self._require_idle("take an answer")
-        if (transcript := self._transcript) is None:
+        transcript, store = self._transcript, self._options.store
+        if transcript is None:
             raise DebateError("There is no debate to answer. Run the team first.")
-        reply, store = (
-            Reply(by, approve, reject, guidance, grant_round, overrule or {}, say, reason),
-            self._options.store,
-        )
-        with store._claim(transcript) if store else nullcontext():
+        reply = Reply(by, approve, reject, guidance, grant_round, overrule or {}, say, reason)
+        with store.claim(transcript) if store else nullcontext():
             for event in await reply.events(self._panel.scenario, transcript, self._panel.speakers(transcript)):
                 transcript.append(event)
             if store:
-                store._save(transcript)
+                store.save(transcript)
 
     async def run_stream(
         self,
@@ -166,7 +136,7 @@ class DebateTeam(ConductedGroupChat, Buildable, Component[DebateConfig]):
             if self._run is not None:
                 raise DebateError("The team is already running. Wait for it, or build another team.")
             if options.store:
-                held.enter_context(options.store._claim(transcript))
+                held.enter_context(options.store.claim(transcript))
             self._follow_event_loop()
             self._run = run
             if token:
@@ -245,6 +215,19 @@ class DebateTeam(ConductedGroupChat, Buildable, Component[DebateConfig]):
                     f"{transcript.header.format}. Load it into a team with the same roles and phases."
                 )
         self._transcript = transcript
+
+
+class DebateTeam(DebateChat, Buildable, Component[DebateConfig]):
+    """A panel of agents that debates a question and ends in a verdict that code has checked.
+
+    A run with a task starts a new debate. A run without one carries on with the current debate.
+    """
+
+    component_config_schema = DebateConfig
+    component_provider_override = "autogen_debate.DebateTeam"
+
+    def __init__(self, scenario: Scenario, **keywords: Any) -> None:
+        super().__init__(*assemble(scenario, keywords))
 
     def _to_config(self) -> DebateConfig:
         return self._options.to_config(self._panel.scenario)

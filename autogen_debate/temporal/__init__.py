@@ -1,4 +1,5 @@
 """Debates as Temporal workflows."""
 
-from ._remote import RemoteTeam
+from ._connection import has_workers
+from ._remote import RemoteEngine
 from ._worker import Host, serve

@@ -6,6 +6,9 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from temporalio.api.enums.v1 import TaskQueueType
+from temporalio.api.taskqueue.v1 import TaskQueue
+from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
 from temporalio.client import Client
 from temporalio.envconfig import ClientConfig
 from temporalio.service import RPCError
@@ -52,3 +55,14 @@ def reported(address: str) -> Iterator[None]:
             f"Temporal at {address} failed: {error.message.rstrip('.')}. Check the server and TEMPORAL_NAMESPACE, "
             "then try again."
         ) from None
+
+
+async def has_workers(address: str) -> bool:
+    client = await client_at(address)
+    request = DescribeTaskQueueRequest(
+        namespace=client.namespace,
+        task_queue=TaskQueue(name=task_queue()),
+        task_queue_type=TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW,
+    )
+    with reported(address):
+        return bool((await client.workflow_service.describe_task_queue(request)).pollers)

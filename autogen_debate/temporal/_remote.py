@@ -1,22 +1,17 @@
-"""The submitter's side: a team that hands its transcript to the workers, and copies theirs into the store."""
+"""The submitter's side: an engine that hands its transcript to the workers, and copies theirs into the store."""
 
-from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing, suppress
-from typing import Any, Self
+from typing import Any
 
-from autogen_core import CancellationToken
-from temporalio.api.enums.v1 import TaskQueueType
-from temporalio.api.taskqueue.v1 import TaskQueue
-from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
 from temporalio.client import Client, WorkflowExecutionStatus
 from temporalio.common import WorkflowIDConflictPolicy
 from temporalio.service import RPCError, RPCStatusCode
 
-from ..formats import Role, Scenario
+from ..formats import Role
 from ..models import Model, named_default
 from ..record import EVENT, Event, Note, RunEnded, RunStarted, Transcript
-from ..store import Store, _notes
-from ..teams import Conditions, DebateTeam, Message, Panel, assemble
+from ..store import ON_TEMPORAL, Repository
+from ..teams import Engine, OnEvent, OnText, Panel
 from ._connection import client_at, reported, task_queue
 from ._log import Log, Record
 from ._workflows import DebateWorkflow
@@ -46,77 +41,61 @@ class RemotePanel(Panel):
         return started
 
 
-class RemoteTeam(DebateTeam):
+class RemoteEngine(Engine):
     """Cancelling its run only stops the copying. The debate goes on, and a later run catches up."""
 
-    _address: str
+    address: str
+    panel_type = RemotePanel
     _answered = False
-
-    @classmethod
-    def at(cls, address: str, scenario: Scenario, keywords: Mapping[str, Any]) -> Self:
-        team = cls._sharing(*assemble(scenario, keywords, RemotePanel))
-        team._address = address
-        return team
+    _on_event: OnEvent = None
 
     @property
-    def _store(self) -> Store:
-        assert self._options.store is not None
-        return self._options.store
+    def _repository(self) -> Repository:
+        assert self.options.store is not None
+        return self.options.store
 
     async def answer(self, **answer: Any) -> None:
         await super().answer(**answer)
         self._answered = True
 
-    def _note_run(self) -> None:
-        transcript = self._transcript
+    def note_run(self) -> None:
         # Otherwise the workers may be ahead of this copy, and an event here would fork the debate.
-        if transcript and (self._answered or transcript.ended or not transcript.runs):
+        if self._answered or self.transcript.ended or not self.transcript.runs:
             self._answered = False
-            super()._note_run()
+            super().note_run()
 
-    async def _advice(self) -> str | None:
-        client = await client_at(self._address)
-        request = DescribeTaskQueueRequest(
-            namespace=client.namespace,
-            task_queue=TaskQueue(name=task_queue()),
-            task_queue_type=TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW,
-        )
-        with reported(self._address):
-            working = (await client.workflow_service.describe_task_queue(request)).pollers
-        return None if working else f"No worker is running yet. Start one: debate worker --temporal {self._address}"
-
-    async def _abandon(self) -> None:
-        if (transcript := self._transcript) is None:
-            return
-        client = await client_at(self._address)
-        with reported(self._address), self._store._claim(transcript):
-            if log := await _latest_log(client, transcript):
+    async def abandon(self) -> None:
+        client, transcript = await client_at(self.address), self.transcript
+        with reported(self.address), self._repository.claim(transcript):
+            log = await _latest_log(client, transcript)
+            if log:
                 with suppress(RPCError):  # It has ended already.
                     await log.workflow.terminate("Stopped by a user.")
-                self._catch_up(transcript, await log.read_all(settled=False))
+                self._catch_up(await log.read_all(settled=False))
             if transcript.ended is None:
-                self._record(transcript, [RunEnded(status="interrupted", reason=transcript.say("cancelled"))])
+                self._record([RunEnded(status="interrupted", reason=transcript.say("cancelled"))])
 
-    async def _debate(
-        self, transcript: Transcript, conditions: Conditions, token: CancellationToken | None
-    ) -> AsyncGenerator[Message, None]:
-        client, nothing = await client_at(self._address), list[Message]()
-        with reported(self._address), self._store._claim(transcript):
-            if log := await self._hand_in(client, transcript):
-                await self._follow(log, transcript)
-        for message in nothing:  # The command and the server show events, not messages.
-            yield message
+    async def run(self, on_event: OnEvent = None, on_text: OnText = None) -> None:
+        """Workers send whole events only, so `on_text` is never called."""
+        if self.transcript.finished:
+            return
+        client, self._on_event = await client_at(self.address), on_event
+        with reported(self.address), self._repository.claim(self.transcript):
+            log = await self._hand_in(client)
+            if log:
+                await self._follow(log)
 
-    async def _hand_in(self, client: Client, transcript: Transcript) -> Log | None:
+    async def _hand_in(self, client: Client) -> Log | None:
         """The log to follow, or None if the workers had finished."""
-        self._note_run()
+        transcript = self.transcript
+        self.note_run()
         if not transcript.steps and len(transcript.events) == 1:
-            for cause in self._panel.skipped:
+            for cause in self.panel.skipped:
                 transcript.append(Note(text=transcript.say("file_skipped", cause=cause)))
-        self._store._save(transcript, *_notes.placed(transcript.header.id, self._address))
+        self._repository.save(transcript, notes={ON_TEMPORAL: {"address": self.address}})
         log = await _latest_log(client, transcript)
         theirs = await log.read_all(settled=False) if log else []
-        agrees = self._catch_up(transcript, theirs)
+        agrees = self._catch_up(theirs)
         if log and transcript.ended:
             await _release(log, transcript)
             return None
@@ -126,7 +105,7 @@ class RemoteTeam(DebateTeam):
             with suppress(_Closed):
                 return await _send(log, transcript, len(theirs))
         if not isinstance(transcript.events[-1], RunStarted | Note):
-            self._record(transcript, [self._panel.run_started()])
+            self._record([self.panel.run_started()])
         handle = await client.start_workflow(
             DebateWorkflow.run,
             id=_workflow_id(transcript),
@@ -135,34 +114,37 @@ class RemoteTeam(DebateTeam):
         )
         return await _send(Log(client, handle.id, handle.result_run_id or ""), transcript, 0)
 
-    async def _follow(self, log: Log, transcript: Transcript) -> None:
-        if self._options.on_event:
-            self._options.on_event(transcript.runs[-1])
+    async def _follow(self, log: Log) -> None:
+        transcript = self.transcript
+        if self._on_event:
+            self._on_event(transcript.runs[-1])
         async with aclosing(log.read(follow=True)) as batches:
             async for records in batches:
-                self._record(transcript, list(map(EVENT.validate_python, records)))
+                self._record(list(map(EVENT.validate_python, records)))
                 if transcript.ended:
                     return await _release(log, transcript)
         status = (await log.workflow.describe()).status or WorkflowExecutionStatus.FAILED
         reason = transcript.say("workflow_ended", status=status.name.lower())
-        return self._record(transcript, [RunEnded(status="interrupted", reason=reason)])
+        return self._record([RunEnded(status="interrupted", reason=reason)])
 
-    def _catch_up(self, transcript: Transcript, theirs: list[Record]) -> bool:
+    def _catch_up(self, theirs: list[Record]) -> bool:
         """Whether the two copies are of one course of events. If so, ours gets what it lacks."""
-        common = min(len(theirs) - 1, len(transcript.events))
-        if common > 0 and EVENT.validate_python(theirs[common]) != transcript.events[common - 1]:
+        ours = self.transcript.events
+        common = min(len(theirs) - 1, len(ours))
+        if common > 0 and EVENT.validate_python(theirs[common]) != ours[common - 1]:
             return False
-        if missed := theirs[len(transcript.events) + 1 :]:
-            self._record(transcript, list(map(EVENT.validate_python, missed)))
+        missed = theirs[len(ours) + 1 :]
+        if missed:
+            self._record(list(map(EVENT.validate_python, missed)))
         return True
 
-    def _record(self, transcript: Transcript, events: list[Event]) -> None:
+    def _record(self, events: list[Event]) -> None:
         for event in events:
-            transcript.append(event)
-        self._store._save(transcript)
-        if self._options.on_event:
+            self.transcript.append(event)
+        self._repository.save(self.transcript)
+        if self._on_event:
             for event in events:
-                self._options.on_event(event)
+                self._on_event(event)
 
 
 class _Closed(RPCError):

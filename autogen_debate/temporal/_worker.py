@@ -28,8 +28,7 @@ from ..models import (
     sharing_clients,
 )
 from ..record import Event, RunEnded, Transcript, encodable
-from ..service import team_for
-from ..teams import DebateTeam
+from ..teams import Engine
 from ._connection import client_at, reported, task_queue
 from ._log import Log
 from ._workflows import ADVANCE, DebateWorkflow, Volume
@@ -49,9 +48,12 @@ class Host:
 
     def check(self) -> None:
         if not self.model.embedded:  # A worker for hosted models need not have the embedded one installed.
-            self.team(from_format(DEFAULT_FORMAT).settings())
+            Engine.checked_panel(self._scenario(from_format(DEFAULT_FORMAT).settings()), self._connect)
 
-    def team(self, settings: dict[str, Any], **keywords: Any) -> DebateTeam:
+    def engine(self, transcript: Transcript) -> Engine:
+        return Engine(self._scenario(transcript.runs[-1].scenario), transcript, self._connect)
+
+    def _scenario(self, settings: dict[str, Any]) -> Scenario:
         scenario = Scenario.model_validate(settings | {"proposal": None, "files": []})
         scenario.model = scenario.model or self.model.model_copy()
         scenario.concurrency = min(settings.get("concurrency", self.concurrency), self.concurrency)
@@ -59,7 +61,7 @@ class Host:
         for spec in (scenario.model, scenario.clerk, *scenario.fallback, *seated):
             if spec and not spec.embedded:
                 spec.base_url = spec.base_url or self.base_url
-        return team_for(scenario, None, self._connect, **keywords)
+        return scenario
 
     def _connect(self, spec: ModelSpec) -> Model:
         if not spec.embedded and not is_loopback(address := address_of(spec)):
@@ -82,10 +84,11 @@ class Host:
             name = transcript.header.id
             if transcript.ended is None:
                 self.tell(f"{name}  taken" + (" over" if info.attempt > 1 else ""))
-                ended = await _Sitting(transcript, log).hold(self)
+                ended = await _WorkerRun(transcript, log).run(self)
                 self.tell(f"{name}  {ended.status}: {ended.reason}")
         except asyncio.CancelledError:
-            if not ((why := activity.cancellation_details()) and (why.not_found or why.timed_out)):
+            why = activity.cancellation_details()
+            if not (why and (why.not_found or why.timed_out)):
                 raise
             # That is no fault of this worker, and the SDK would log it with a traceback.
             self.tell(f"{name}  dropped: it was stopped, or given to another worker")
@@ -100,7 +103,7 @@ async def _beat() -> None:
         await asyncio.sleep(HEARTBEAT.total_seconds())
 
 
-class _Sitting:
+class _WorkerRun:
     """One run of one debate on this worker."""
 
     def __init__(self, transcript: Transcript, log: Log) -> None:
@@ -109,13 +112,11 @@ class _Sitting:
         self._sending, self._news = asyncio.Lock(), asyncio.Event()
         self._failure: RPCError | None = None
 
-    async def hold(self, host: Host) -> RunEnded:
+    async def run(self, host: Host) -> RunEnded:
         """If it is cancelled, the team's note of that is not sent: another worker carries on."""
         transcript, sender = self._transcript, asyncio.create_task(self._keep_sending())
         try:
-            team = host.team(transcript.runs[-1].scenario, on_event=self._on_event)
-            team._transcript = transcript
-            async with aclosing(team.run_stream()) as messages:
+            async with aclosing(host.engine(transcript).chat(self._on_event).run_stream()) as messages:
                 async for _ in messages:  # The team starts no step until its reader asks for more.
                     await self._send()
         except RPCError:

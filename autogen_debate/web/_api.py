@@ -1,8 +1,10 @@
 """The HTTP API."""
 
 import asyncio
+import hashlib
 import json
 from collections.abc import AsyncIterator
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, Request, Response
@@ -13,9 +15,10 @@ from ..formats import format_names, format_source
 from ..history import Comparison, Measures, compare, measure, record_incident
 from ..record import Report, Status
 from ..reports import to_html, to_markdown
-from ..store import Entry, _notes
-from ._jobs import JobManager
+from ..service import JobManager
+from ..store import Entry
 from ._requests import GateAnswer, NewDebate, Outcome, Resumption
+from ._settings import Settings
 
 POLL_SECONDS = 0.2
 POLLS_PER_HEARTBEAT = 50
@@ -28,7 +31,13 @@ async def _jobs(request: Request) -> JobManager:
     return jobs
 
 
+async def _settings(request: Request) -> Settings:
+    settings: Settings = request.app.state.settings
+    return settings
+
+
 Jobs = Annotated[JobManager, Depends(_jobs)]
+ServerSettings = Annotated[Settings, Depends(_settings)]
 
 
 class Receipt(BaseModel):
@@ -37,7 +46,7 @@ class Receipt(BaseModel):
 
 
 def _receipt(jobs: JobManager, debate: str) -> Receipt:
-    report = jobs.report(jobs.transcript(debate))
+    report = jobs.report(jobs.repository.transcript(debate))
     return Receipt(id=report.id, status=report.status)
 
 
@@ -46,10 +55,13 @@ async def start_debate(
     request: NewDebate,
     response: Response,
     jobs: Jobs,
+    settings: ServerSettings,
     idempotency_key: Annotated[str | None, Header(max_length=200)] = None,
 ) -> Receipt:
     """Start a debate. The same request with the same Idempotency-Key gives 200 and the first debate."""
-    debate, new = await jobs.start(request, idempotency_key or None)
+    digest = hashlib.sha256(request.model_dump_json().encode()).hexdigest()
+    delivery = (idempotency_key, digest) if idempotency_key else None
+    debate, new = await jobs.start(partial(settings.scenario, request), request.precedents, delivery)
     response.status_code, response.headers["location"] = 202 if new else 200, f"/api/debates/{debate}"
     return _receipt(jobs, debate)
 
@@ -57,25 +69,25 @@ async def start_debate(
 @router.get("/debates")
 def list_debates(jobs: Jobs, q: str = "") -> list[Entry]:
     """The stored debates, the latest first; with q, those that hold all its words."""
-    return jobs.store.search(q) if q.strip() else jobs.store.entries()
+    return jobs.repository.search(q) if q.strip() else jobs.repository.entries()
 
 
 @router.get("/debates/{debate}")
 def get_report(debate: str, jobs: Jobs) -> Report:
     """The report so far. Ask until its status is no longer `running`."""
-    return jobs.report(jobs.transcript(debate))
+    return jobs.report(jobs.repository.transcript(debate))
 
 
 @router.get("/debates/{debate}/report.md", response_class=PlainTextResponse)
 def get_markdown(debate: str, jobs: Jobs) -> str:
     """The report as Markdown."""
-    return to_markdown(jobs.report(jobs.transcript(debate)))
+    return to_markdown(jobs.report(jobs.repository.transcript(debate)))
 
 
 @router.get("/debates/{debate}/report.html", response_class=HTMLResponse)
 def get_html(debate: str, jobs: Jobs) -> HTMLResponse:
     """The report as one self-contained file."""
-    transcript = jobs.transcript(debate)
+    transcript = jobs.repository.transcript(debate)
     policy = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
     return HTMLResponse(to_html(transcript, jobs.report(transcript)), headers={"content-security-policy": policy})
 
@@ -83,7 +95,7 @@ def get_html(debate: str, jobs: Jobs) -> HTMLResponse:
 @router.get("/debates/{debate}/record")
 def get_record(debate: str, jobs: Jobs) -> dict[str, Any]:
     """Every event, with each prompt and reply."""
-    return jobs.transcript(debate).dump()
+    return jobs.repository.transcript(debate).dump()
 
 
 @router.get("/debates/{debate}/events", response_class=StreamingResponse)
@@ -93,7 +105,7 @@ async def stream_events(
     """Server-sent events: `record` for each stored event after that position, `text` for words as they arrive, and
     `end` when the debate is no longer running."""
     position = min(after if last_event_id is None else last_event_id, 2**62)
-    return StreamingResponse(_events(jobs, jobs.find(debate), position), media_type="text/event-stream")
+    return StreamingResponse(_events(jobs, jobs.repository.find(debate), position), media_type="text/event-stream")
 
 
 async def _events(jobs: JobManager, debate: str, position: int) -> AsyncIterator[str]:
@@ -102,13 +114,14 @@ async def _events(jobs: JobManager, debate: str, position: int) -> AsyncIterator
     polls = 0
     while True:
         running = jobs.is_running(debate)
-        for place, event in _notes.events_after(jobs.store, debate, position):
+        for place, event in jobs.repository.events_after(debate, position):
             position = place
             yield f"id: {place}\nevent: record\ndata: {json.dumps(event)}\n\n"
         if not running:
             yield "event: end\ndata: {}\n\n"
             return
-        if (speaking := jobs.live_text(debate)) != shown or (polls := polls + 1) % POLLS_PER_HEARTBEAT == 0:
+        speaking, polls = jobs.live_text(debate), polls + 1
+        if speaking != shown or polls % POLLS_PER_HEARTBEAT == 0:
             shown = speaking
             yield f"event: text\ndata: {json.dumps(speaking)}\n\n"
         await asyncio.sleep(POLL_SECONDS)
@@ -117,41 +130,45 @@ async def _events(jobs: JobManager, debate: str, position: int) -> AsyncIterator
 @router.post("/debates/{debate}/answer")
 async def answer_gate(debate: str, answer: GateAnswer, jobs: Jobs) -> Receipt:
     """Answer the gate at which a debate waits, and carry on."""
-    await jobs.resume(key := jobs.find(debate), answer=answer)
+    key = jobs.repository.find(debate)
+    await jobs.resume(key, answer=answer.model_dump(exclude={"gate"}), gate=answer.gate)
     return _receipt(jobs, key)
 
 
 @router.post("/debates/{debate}/stop")
 async def stop_debate(debate: str, jobs: Jobs) -> Receipt:
     """Stop a debate. Its finished turns are kept."""
-    await jobs.stop(key := jobs.find(debate))
+    key = jobs.repository.find(debate)
+    await jobs.stop(key)
     return _receipt(jobs, key)
 
 
 @router.post("/debates/{debate}/resume")
 async def resume_debate(debate: str, jobs: Jobs, request: Resumption | None = None) -> Receipt:
     """Carry on with a debate that stopped."""
-    await jobs.resume(key := jobs.find(debate), request.model if request else None)
+    key = jobs.repository.find(debate)
+    await jobs.resume(key, request.model if request else None)
     return _receipt(jobs, key)
 
 
 @router.post("/debates/{debate}/outcomes")
 def record_outcome(debate: str, outcome: Outcome, jobs: Jobs) -> Measures:
     """Record something that really went wrong."""
-    record_incident(jobs.store, key := jobs.find(debate), outcome.text, outcome.objection)
-    return measure(jobs.store, [jobs.transcript(key)])
+    key = jobs.repository.find(debate)
+    record_incident(jobs.repository, key, outcome.text, outcome.objection)
+    return measure(jobs.repository, [jobs.repository.transcript(key)])
 
 
 @router.get("/compare")
 def compare_debates(a: str, b: str, jobs: Jobs) -> Comparison:
     """Two debates side by side."""
-    return compare(jobs.store, jobs.find(a), jobs.find(b))
+    return compare(jobs.repository, a, b)
 
 
 @router.get("/stats")
 def get_stats(jobs: Jobs) -> Measures:
     """Measures over all debates."""
-    return measure(jobs.store, (jobs.store._transcript(entry.id) for entry in jobs.store.entries()))
+    return measure(jobs.repository, (jobs.repository.transcript(entry.id) for entry in jobs.repository.entries()))
 
 
 @router.get("/formats")
@@ -161,6 +178,6 @@ def list_formats() -> dict[str, str]:
 
 
 @router.get("/models")
-def list_models(jobs: Jobs) -> list[str]:
+def list_models(settings: ServerSettings) -> list[str]:
     """The models that a request may choose. The first is the default."""
-    return jobs.settings.choices()
+    return settings.choices()

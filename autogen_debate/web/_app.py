@@ -12,15 +12,15 @@ from starlette.exceptions import HTTPException
 
 from ..errors import DebateError, StoreError
 from ..record import encodable
-from ..store import AlreadyRunning, Store
+from ..service import Conflict, JobManager, Service
+from ..store import AlreadyRunning, UnknownDebate
 from . import _api, _pages
-from ._jobs import JobManager
 from ._security import SecurityMiddleware
 from ._settings import Settings
 
 
-def create_app(store: Store, settings: Settings) -> FastAPI:
-    jobs = JobManager(store, settings)
+def create_app(service: Service, settings: Settings) -> FastAPI:
+    jobs = JobManager(service, settings.resume_keywords)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -31,7 +31,7 @@ def create_app(store: Store, settings: Settings) -> FastAPI:
     app = FastAPI(
         title="autogen-debate", version=version("autogen-debate"), lifespan=lifespan, docs_url=None, redoc_url=None
     )
-    app.state.jobs = jobs
+    app.state.jobs, app.state.settings = jobs, settings
     app.include_router(_api.router)
     app.include_router(_pages.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
@@ -49,8 +49,12 @@ async def _explain(request: Request, error: Exception) -> Response:
     elif isinstance(error, RequestValidationError):
         problems = (f"{'.'.join(map(str, item['loc']))}: {item['msg']}." for item in error.errors()[:5])
         message = f"{' '.join(problems)} Send JSON as /docs describes it."
+    elif isinstance(error, UnknownDebate):  # Its own message names a path on the server.
+        status, message = 404, f"There is no one debate {error.debate!r}."
+    elif isinstance(error, AlreadyRunning | Conflict):
+        status = 409
     elif isinstance(error, StoreError):
-        status = 409 if isinstance(error, AlreadyRunning) else 503
+        status = 503
     if request.method == "GET" and not request.scope["path"].startswith("/api/"):
         return _pages.page("error.html", status, message=message)
     return JSONResponse({"detail": encodable(message)}, status)

@@ -13,7 +13,7 @@ from ..formats import DEFAULT_FORMAT, STAGES, format_names
 from ..history import compare, described, measure
 from ..record import Call
 from ..reports import environment, report_values
-from ._api import Jobs, get_stats, list_debates
+from ._api import Jobs, ServerSettings, get_stats, list_debates
 from ._requests import MAX_REQUEST_BYTES, Draft
 from ._security import COOKIE, matches, session_for
 from ._settings import NAME
@@ -28,22 +28,22 @@ def page(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
 
 
 @router.get("/")
-def new_debate(jobs: Jobs) -> HTMLResponse:
+def new_debate(settings: ServerSettings) -> HTMLResponse:
     formats = sorted(format_names(), key=lambda name: name != DEFAULT_FORMAT)
-    return page("new.html", formats=formats, models=jobs.settings.choices(), limit=MAX_REQUEST_BYTES)
+    return page("new.html", formats=formats, models=settings.choices(), limit=MAX_REQUEST_BYTES)
 
 
 @router.post("/flow")
-def flow(draft: Draft, jobs: Jobs) -> HTMLResponse:
+def flow(draft: Draft, settings: ServerSettings) -> HTMLResponse:
     """The diagram of a scenario, or what is wrong with it and on which line."""
     try:
-        scenario = jobs.settings.outline(draft)
+        scenario = settings.outline(draft)
     except ScenarioError as error:
         problems = [(_line_of(line, draft.scenario or ""), line) for line in str(error).splitlines()]
         return page(
             "flow.html", scenario=None, problems=[(at, re.sub(f"^{NAME}[^:]*: ", "", text)) for at, text in problems]
         )
-    return page("flow.html", scenario=scenario, stages=STAGES, problems=[], models=jobs.settings.choices())
+    return page("flow.html", scenario=scenario, stages=STAGES, problems=[], models=settings.choices())
 
 
 def _line_of(problem: str, text: str) -> int | None:
@@ -87,21 +87,21 @@ def stats(jobs: Jobs) -> HTMLResponse:
 
 @router.get("/compare")
 def comparison(jobs: Jobs, ids: Annotated[list[str] | None, Query(alias="id")] = None) -> HTMLResponse:
-    if len(ids or []) != 2:
+    if ids is None or len(ids) != 2:
         raise HTTPException(400, "Tick exactly two debates to compare.")
-    return page("compare.html", comparison=compare(jobs.store, *map(jobs.find, ids or [])))
+    return page("compare.html", comparison=compare(jobs.repository, *ids))
 
 
 @router.get("/debates/{debate}")
-def debate_page(debate: str, jobs: Jobs) -> HTMLResponse:
-    transcript = jobs.transcript(debate)
-    measures = measure(jobs.store, [transcript])
+def debate_page(debate: str, jobs: Jobs, settings: ServerSettings) -> HTMLResponse:
+    transcript = jobs.repository.transcript(debate)
+    measures = measure(jobs.repository, [transcript])
     return page(
         "debate.html",
         **report_values(transcript, jobs.report(transcript)) | {"linked": True},
         position=len(transcript.events),
         finished=transcript.finished,
-        models=jobs.settings.choices(),
+        models=settings.choices(),
         measures=described(measures),
         incidents=measures.incidents,
     )
@@ -109,7 +109,7 @@ def debate_page(debate: str, jobs: Jobs) -> HTMLResponse:
 
 @router.get("/debates/{debate}/turns/{step}/{seat}")
 def turn_page(debate: str, step: int, seat: str, jobs: Jobs) -> HTMLResponse:
-    transcript = jobs.transcript(debate)
+    transcript = jobs.repository.transcript(debate)
     calls: list[Call] = transcript.calls_by_turn.get((step, seat), [])
     return page("turn.html", debate=transcript.header, name=transcript.name(seat), calls=calls)
 
@@ -126,12 +126,14 @@ def login_page() -> HTMLResponse:
 
 
 @router.post("/login")
-async def login(request: Request, jobs: Jobs) -> Response:
+async def login(request: Request, settings: ServerSettings) -> Response:
     given = parse_qs((await request.body()).decode(errors="replace")).get("token", [""])[0]
-    if (token := jobs.settings.token) is None or not matches(given.strip(), token):
+    if settings.token is None or not matches(given.strip(), settings.token):
         return page("login.html", 401, wrong=True)
     response = RedirectResponse("/", 303)
-    response.set_cookie(COOKIE, session_for(token), httponly=True, samesite="lax", secure=request.url.scheme == "https")
+    response.set_cookie(
+        COOKIE, session_for(settings.token), httponly=True, samesite="lax", secure=request.url.scheme == "https"
+    )
     return response
 
 

@@ -8,8 +8,7 @@ from ..errors import ScenarioError
 from ..evidence import Reader
 from ..formats import CLERK, Scenario, from_data, from_format, parse_yaml
 from ..models import default_spec, parse_spec
-from ..record import Document
-from ..teams import parsed_flag, resumed, seated
+from ..service import parsed_flag, seated
 from ._requests import Draft, NewDebate, Upload
 
 NAME = "scenario"
@@ -33,7 +32,6 @@ class Settings:
     token: str | None = None
     hosts: Sequence[str] = ()
     loopback: bool = True
-    temporal: str | None = None
 
     def choices(self) -> list[str]:
         seats = dict(map(parsed_flag, self.models))
@@ -53,7 +51,7 @@ class Settings:
         builds_on_format = "extends" not in data and not isinstance(data.get("phases"), list)
         return from_data(data, NAME, extends=draft.format if builds_on_format else None, **fields)
 
-    def scenario(self, request: NewDebate, background: Sequence[Document], skipped: list[str]) -> Scenario:
+    def scenario(self, request: NewDebate, skipped: list[str]) -> Scenario:
         brief = {"background", "goal", "constraints", "focus", "language", "rounds", "gates", "checklist"}
         proposal = (
             Upload(name="proposal", text=request.proposal) if isinstance(request.proposal, str) else request.proposal
@@ -64,19 +62,19 @@ class Settings:
             **self.limits,
             question=request.question or None,
             proposal=proposal and proposal.read(Reader(skipped, allow_empty=True)),
-            files=[*(upload.read(Reader(skipped)) for upload in request.files), *background],
+            files=[upload.read(Reader(skipped)) for upload in request.files],
         )
-        fitting = [
-            flag for flag in self.models if (role := parsed_flag(flag)[0]) in ("", CLERK) or scenario.members(role)
-        ]
-        if unknown := [role for role in request.models if role != CLERK and not scenario.members(role)]:
+        fitting = [flag for flag in self.models if _is_known(parsed_flag(flag)[0] or CLERK, scenario)]
+        unknown = [role for role in request.models if not _is_known(role, scenario)]
+        if unknown:
             raise ScenarioError(f"models: {unknown[0]!r} is no role or group. Use: {scenario.known_names()}.")
         chosen = [f"{role}={self._offered(name)}" for role, name in request.models.items()]
         return seated(seated(scenario, fitting), chosen + self._for_all(request.model))
 
-    def resumed(self, stored: dict[str, Any], model: str | None, on_workers: bool) -> Scenario:
-        address = {"base_url": self.limits.get("base_url")} if model else {}
-        return resumed(stored, self._for_all(model), on_workers, **{**self.limits, "base_url": None} | address)
+    def resume_keywords(self, model: str | None) -> dict[str, Any]:
+        """The server's address is for its own models only: a stored debate keeps the one that it had."""
+        base_url = self.limits.get("base_url") if model else None
+        return {**self.limits, "base_url": base_url, "models": self._for_all(model)}
 
     def _for_all(self, model: str | None) -> list[str]:
         return [self._offered(model)] if model else []
@@ -85,6 +83,10 @@ class Settings:
         if name not in self.choices():
             raise ScenarioError(f"This server does not offer the model {name!r}. Use: {', '.join(self.choices())}.")
         return name
+
+
+def _is_known(role: str, scenario: Scenario) -> bool:
+    return role == CLERK or bool(scenario.members(role))
 
 
 def _refuse_closed_keys(data: Mapping[str, Any]) -> None:

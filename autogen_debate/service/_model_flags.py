@@ -6,7 +6,6 @@ from typing import Any
 from ..errors import InputError, ScenarioError
 from ..formats import CLERK, Scenario, changed
 from ..models import ModelSpec, parse_spec
-from ..record import Transcript
 
 
 def resumed(settings: dict[str, Any], models: Sequence[str], on_workers: bool = False, **fields: Any) -> Scenario:
@@ -19,14 +18,6 @@ def resumed(settings: dict[str, Any], models: Sequence[str], on_workers: bool = 
             "--model, or resume it from that program."
         )
     return scenario
-
-
-def rerun(transcript: Transcript, models: Sequence[str], **fields: Any) -> Scenario:
-    """The scenario of a stored debate, with its brief and documents as they were read then."""
-    header = transcript.header
-    scenario = resumed(transcript.runs[-1].scenario, models, **fields)
-    stored = {"question": header.brief.question, "proposal": header.brief.proposal, "files": header.brief.documents}
-    return scenario.model_copy(update=stored | {"language": header.language})
 
 
 def seated(scenario: Scenario, flags: Sequence[str]) -> Scenario:

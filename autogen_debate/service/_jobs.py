@@ -1,0 +1,145 @@
+"""The debates that a server runs in the background. They belong to no request, so a closed tab stops nothing."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import DebateError
+from ..formats import Scenario
+from ..record import Absence, Call, Event, Report, Transcript, Turn, build_report, readable
+from ..teams import Engine
+from ._service import Service
+
+SERVED = "served"
+"""The note that a server is running this debate, and is to carry on with it after a restart."""
+
+_log = logging.getLogger(__name__)
+
+
+class Conflict(DebateError):
+    """The request does not fit the state that the debate is in."""
+
+
+@dataclass
+class _Job:
+    engine: Engine
+    task: asyncio.Task[None] = field(init=False)
+    replies: dict[str, str] = field(default_factory=dict)
+
+    def on_event(self, event: Event) -> None:
+        if isinstance(event, Call | Turn | Absence):
+            self.replies.pop(event.speaker, None)
+
+
+class JobManager:
+    def __init__(self, service: Service, resume_keywords: Callable[[str | None], Mapping[str, Any]]) -> None:
+        """`resume_keywords` gives those of `Service.resume`, for the model that a request names, if it names one."""
+        self.repository = service.repository
+        self._service, self._resume_keywords = service, resume_keywords
+        self._jobs: dict[str, _Job] = {}
+        self._closing = False
+        self._one_change = asyncio.Lock()
+
+    def report(self, transcript: Transcript) -> Report:
+        if transcript.header.id not in self._jobs:
+            return self.repository.report(transcript)
+        return build_report(transcript, running=True)
+
+    def is_running(self, debate: str) -> bool:
+        return debate in self._jobs or self.repository.is_running(debate)
+
+    def live_text(self, debate: str) -> list[dict[str, str]]:
+        """The seats that are speaking now, and their words so far."""
+        job = self._jobs.get(debate)
+        if job is None or job.engine.transcript.open_step is None:
+            return []
+        transcript = job.engine.transcript
+        speaking = (seat for seat in transcript.steps[-1].speakers if seat not in transcript.arrived)
+        return [{"name": transcript.name(seat), "text": readable(job.replies.get(seat, ""))} for seat in speaking]
+
+    async def start(
+        self, read: Callable[[list[str]], Scenario], precedents: Sequence[str], delivery: tuple[str, str] | None
+    ) -> tuple[str, bool]:
+        """The debate's id, and whether it is new. The same `delivery`, a key and a digest, starts only one.
+
+        `read` builds the scenario, in a thread, and lists the files that it skips.
+        """
+        earlier, skipped = self._delivered(delivery), list[str]()
+        if earlier is None:
+            scenario = await asyncio.to_thread(read, skipped)
+            earlier = self._delivered(delivery)  # A second one may have arrived while the files were read.
+        if earlier is not None:
+            return earlier, False
+        engine = self._service.start(scenario, precedents=precedents, skipped=skipped)
+        self._launch(engine, delivery)
+        return engine.transcript.header.id, True
+
+    async def resume(
+        self, debate: str, model: str | None = None, answer: Mapping[str, Any] | None = None, gate: str | None = None
+    ) -> None:
+        """An answer is taken only if the debate waits at a gate: at the one with the key `gate`, if that is given."""
+        async with self._one_change:
+            transcript = self.repository.transcript(debate)
+            key = transcript.header.id
+            if self.is_running(key):
+                raise Conflict(f"Debate {key} is running. Stop it first, or wait.")
+            if answer and (transcript.gate is None or gate not in (None, transcript.gate.key)):
+                raise Conflict(f"Debate {key} is not waiting at that gate. Look at it again.")
+            if transcript.finished:
+                return
+            engine = self._service.resume(transcript, **self._resume_keywords(model))
+            if answer:
+                await engine.answer(**answer)
+            self._launch(engine)
+
+    async def stop(self, debate: str) -> None:
+        key = self.repository.find(debate)
+        job = self._jobs.get(key)
+        if job:
+            job.task.cancel()
+            await asyncio.wait([job.task])
+            if not self._closing:
+                await job.engine.abandon()
+        elif self.is_running(key):
+            raise Conflict(f"Debate {key} is running in another program. Stop it there.")
+
+    async def open(self) -> None:
+        """Carry on with whatever a server was running when it last stopped."""
+        for debate in self.repository.with_note(SERVED):
+            try:
+                await self.resume(debate)
+            except DebateError as error:
+                _log.warning("Debate %s was not resumed: %s", debate, error)
+
+    async def close(self) -> None:
+        self._closing = True
+        for debate in list(self._jobs):
+            await self.stop(debate)
+
+    def _delivered(self, delivery: tuple[str, str] | None) -> str | None:
+        earlier = delivery and self.repository.delivery(delivery[0])
+        if delivery is None or earlier is None:
+            return None
+        if earlier[0] != delivery[1]:
+            raise Conflict("This Idempotency-Key came with another request before. Use a new key.")
+        return earlier[1]
+
+    def _launch(self, engine: Engine, delivery: tuple[str, str] | None = None) -> None:
+        job, debate = _Job(engine), engine.transcript.header.id
+        # Stored before the model is loaded, so that the debate exists from the moment that its id is given out, and
+        # in one commit with its key, so that no crash can let the same delivery start a second.
+        engine.note_run()
+        self.repository.save(engine.transcript, {SERVED: {}}, delivery)
+
+        def finished(task: asyncio.Task[None]) -> None:
+            del self._jobs[debate]
+            if not task.cancelled() and task.exception():
+                _log.error("Debate %s stopped: %s", debate, task.exception())
+            if not self._closing:
+                self.repository.remove_notes(debate, SERVED)
+
+        job.task = asyncio.create_task(engine.run(job.on_event, job.replies.__setitem__))
+        self._jobs[debate] = job
+        job.task.add_done_callback(finished)
