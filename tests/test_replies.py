@@ -7,10 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autogen_debate.agents._forms import ReplySchemas
+from autogen_debate import Scenario
+from autogen_debate.agents import HANDLERS
+from autogen_debate.agents._views import View
+from autogen_debate.evidence import Background
 from autogen_debate.models._failures import ModelFailure
 from autogen_debate.models._replies import read_reply
-from autogen_debate.record._moves import Answer, Challenge, Decision, Judgement, Speech
+from autogen_debate.record import Transcript
 
 from .support.replies import PROPOSAL, challenge, judgement, objection
 from .support.scripts import STREAMING, always, at_first, events, run_team
@@ -126,13 +129,6 @@ async def test_odd_values_that_fit_the_schema_become_a_turn(server):
 
 
 JUNK = st.sampled_from([None, True, 0, 1.5, "", "none", "\ud800", [], [None], [[]], {}, {"find": 1}])
-FORMS = ReplySchemas()
-MOVES = [
-    (FORMS.speech(100), Speech.model_validate),
-    (FORMS.challenge(["O1"], 0, 2, ["O1"], []), Challenge.model_validate),
-    (FORMS.answer({"O1": ""}, edits=True), Answer.model_validate),
-    (FORMS.judgement(["O1"], ["approve"]), lambda reply: Judgement(**reply | {"decision": Decision(**reply)})),
-]
 
 
 def nearly(schema):
@@ -148,13 +144,19 @@ def nearly(schema):
     return st.integers(0, 7).flatmap(lambda roll: JUNK if roll == 5 else fitting)
 
 
-@pytest.mark.parametrize(("schema", "build"), MOVES, ids=["speak", "challenge", "answer", "rule"])
-def test_whatever_is_read_makes_a_move_that_can_be_stored(schema, build):
+@pytest.mark.parametrize("kind", ["propose", "challenge", "answer", "rule"])
+async def test_whatever_is_read_makes_a_turn_that_can_be_stored(kind):
+    whole = Transcript.load((await (await run_team()).save_state())["transcript"])
+    step = next(step for step in reversed(whole.steps) if step.kind == kind)
+    so_far = Transcript(whole.header, whole.events[: whole.events.index(step) + 1])
+    handler = HANDLERS[kind](Scenario.from_format("review"), so_far, Background([]), step.speakers[0], step)
+    call = await View(handler, 100_000, "").prepare()
+
     @settings(max_examples=60, deadline=None, database=None, derandomize=True)
-    @given(nearly(schema), st.sampled_from([json.dumps, repr]))
+    @given(nearly(call.task.schema), st.sampled_from([json.dumps, repr]))
     def holds(value, write):
         with suppress(ModelFailure):
-            read.append(build(read_reply(write(value), schema)).model_dump_json())
+            read.append(call.turn(call.read(read_reply(write(value), call.task.schema))).model_dump_json())
 
     read = []
     holds()

@@ -34,7 +34,7 @@ def leading(items: Iterable[T], size: Callable[[T], int], room: int) -> list[T]:
     return taken
 
 
-def portion(
+def next_chunk(
     text: str,
     due: Sequence[Objection],
     unread: Sequence[int],

@@ -9,10 +9,10 @@ from ..errors import ScenarioError
 from ..formats import CLERK, Role
 from ..models import CallContext, ModelFailure, Request, Schema, listed, one_of, optional, record, text, whole_number
 from ..record import Objection, Summary, Turn, one_line
-from ._forms import BOOLEAN
 from ._material import brief_text, material, thread
 from ._runner import TurnRunner
 from ._views import LANGUAGES, prompt, template_values
+from .kinds._base import BOOLEAN
 
 CLERK_ROLE = Role(profile="You keep order in a debate and take no side.")
 TEMPERATURE = 0.2

@@ -89,9 +89,8 @@ def thread(objection: Objection, transcript: Transcript, *, for_its_author: bool
     return "\n  ".join(map(one_line, lines))
 
 
-def plain_thread(objection: Objection, transcript: Transcript, *, with_fix: bool) -> str:
+def plain_thread(objection: Objection, transcript: Transcript) -> str:
     """For a small model: whole sentences, and no answer, since as a judge it sides with whoever spoke last."""
     lines = [f'The proposal says: "{objection.quote}"'] if objection.quote and objection.location else []
     lines += [f"A reviewer objects: {item.problem}" for item in (objection, *transcript.ledger.repeats_of(objection))]
-    lines += [f"The reviewer suggests: {objection.fix}"] * with_fix
     return "\n".join(map(plain, lines))

@@ -7,10 +7,10 @@ from typing import Any, Protocol, TypeVar
 from ..evidence import Background
 from ..formats import Scenario
 from ..models import CallContext, ModelFailure, Request, estimate_tokens, read_reply
-from ..record import Absence, Challenge, Move, StepStarted, Transcript, Turn, describe_move
+from ..record import Absence, Move, StepStarted, Transcript, Turn
 from ._backends import AgentBackend
-from ._checking import to_move
-from ._tasks import TurnContext
+from ._context import Fault
+from ._strategy import strategy_for
 from ._views import PreparedCall, View
 
 T = TypeVar("T")
@@ -20,17 +20,6 @@ ASKS = 3
 SHRINKS = 6
 SHRINK_FACTOR = 0.75
 PERSON_CONTEXT_TOKENS = 10_000_000
-
-
-@dataclass(frozen=True)
-class Fault:
-    guard: str
-    correction: str
-    """For the model."""
-    detail: str = ""
-    """For the report."""
-    fatal: bool = False
-    """The turn cannot stand with it."""
 
 
 @dataclass
@@ -56,19 +45,16 @@ class TurnRunner:
     background: Background
 
     async def duty(self, step: StepStarted, voice: AgentBackend | None) -> PreparedCall:
-        place = TurnContext(self.scenario, self.transcript, self.seat, step, voice is not None and voice.model.small)
+        handlers = strategy_for(voice.model if voice else None).handlers
+        handler = handlers[step.kind](self.scenario, self.transcript, self.background, self.seat, step)
         context_tokens = voice.model.context_tokens if voice else PERSON_CONTEXT_TOKENS
-        return await View(place, self.background, context_tokens, self.system_message).duty()
+        return await View(handler, context_tokens, self.system_message).prepare()
 
     async def take_turn(self, step: StepStarted, line: CallContext, inspector: Inspector) -> Turn | Absence:
         try:
             return await self._through_voices(line, lambda voice: self._fitted_turn(step, voice, line, inspector))
         except ModelFailure as failure:
             return Absence(**self._where(step), cause=failure.cause, message=failure.message)
-
-    def turn(self, move: Move, duty: PreparedCall, novelty: float | None = None) -> Turn:
-        text, partial = describe_move(move, self.transcript.header), duty.portion.partial or duty.task.partial
-        return Turn(**self._where(duty.place.step), move=move, text=text, partial=partial, novelty=novelty)
 
     async def consult(self, view: str, request: Request, line: CallContext) -> dict[str, Any]:
         """A structured answer that is no turn, such as a speaker's name. Raises ModelFailure."""
@@ -123,22 +109,21 @@ class TurnRunner:
         """A faulty turn is sent back once, and stands if that fails. Only a fatal fault gets more tries."""
 
         async def ask(correction: str = "") -> Move:
-            return await _ask(
-                voice, duty.view, duty.request, line, lambda reply: to_move(reply, duty, self.background), correction
-            )
+            return await _ask(voice, duty.view, duty.request, line, duty.read, correction)
 
         move, name = await ask(), self.transcript.name(self.seat)
-        if isinstance(move, Challenge) and _raised(move) > duty.task.values["allowance"]:
+        handler = duty.handler
+        if handler.raised(move) > duty.task.values.get("allowance", 0):
             line.warn("over_cap", name=name)
         best: Move | None = None
         standing, owed = Findings(), 0
         for asked in range(1, ASKS + 1):
-            whole = _merged(best, move)
+            whole = handler.merged(best, move) if best else move
             findings = await inspector.inspect(whole if "too_few" in _guards(standing) else move, duty)
-            if _raised(whole) < owed:
+            if handler.raised(whole) < owed:
                 findings.faults.append(Fault("dropped", "it leaves out objections; reword them instead", fatal=True))
             if any(fault.fatal for fault in findings.faults):
-                owed = max(owed, _raised(whole))
+                owed = max(owed, handler.raised(whole))
             else:
                 best, standing = whole, findings
                 if asked > 1 or not findings.faults:
@@ -159,24 +144,11 @@ class TurnRunner:
         inspector.announce(standing.faults, duty, sent_back=False)
         for cut in duty.cuts:
             line.warn(cut, name=name, model=voice.model.label)
-        return self.turn(best, duty, standing.novelty)
+        return duty.turn(best, standing.novelty)
 
 
 def _guards(findings: Findings) -> set[str]:
     return {fault.guard for fault in findings.faults}
-
-
-def _raised(move: Move) -> int:
-    return len(move.objections) if isinstance(move, Challenge) else 0
-
-
-def _merged(first: Move | None, second: Move) -> Move:
-    """Sending a turn back must not cost it an objection."""
-    if not (isinstance(first, Challenge) and isinstance(second, Challenge)):
-        return second
-    known = {raised.problem for raised in first.objections}
-    objections = first.objections + [raised for raised in second.objections if raised.problem not in known]
-    return second.model_copy(update={"objections": objections, "satisfied": second.satisfied and not objections})
 
 
 def _correction(problem: str) -> str:

@@ -1,25 +1,20 @@
 """What a seat is shown: the stable part first, so that prefix caches hit, and the changing part last."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
-from ..evidence import Background
+from pydantic import ValidationError
+
 from ..formats import Role, Scenario, default_prompts, render
-from ..models import ModelFailure, Request, estimate_tokens, schema_in_words
-from ..record import Objection, base_language, one_line
-from ._arguing import speech_errand
-from ._chunks import Chunk, leading, portion
-from ._errands import FewShotPrompt, errand_for
-from ._forms import ReplySchemas
-from ._history import essentials, history
-from ._material import brief_text, documents_text, material, plain_thread, quoted_tokens, thread
-from ._tasks import Task, TurnContext
+from ..models import ModelFailure, Request, estimate_tokens
+from ..record import Move, Objection, Turn, base_language, one_line
+from ._chunks import Chunk, leading, next_chunk
+from ._context import Reply, Task
+from ._material import brief_text, documents_text, material, quoted_tokens
+from .kinds._base import Handler
 
-TEMPERATURES = {"propose": 0.4, "answer": 0.4, "challenge": 0.8, "rule": 0.5, "vote": 0.3, "plan": 0.4, "write": 0.3}
-DEFAULT_TEMPERATURE = 0.7
 DEFAULT_REPLY_TOKENS = 4096
-TOKENS_PER_ITEM = 200
 LEAST_ROOM_TOKENS = 120
 LANGUAGES = {
     "zh": "Chinese (请用中文书写)", "ja": "Japanese", "ko": "Korean", "de": "German", "fr": "French", "es": "Spanish",
@@ -31,15 +26,37 @@ LANGUAGES = {
 class PreparedCall:
     """One call, ready to send."""
 
-    place: TurnContext
+    handler: Handler[Any]
     task: Task
     briefing: str
     """The view without its instruction."""
     view: str
     request: Request
-    portion: Chunk
+    chunk: Chunk
     cuts: list[str]
     """The wording keys of what had to be left out."""
+
+    def read(self, reply: Reply) -> Move:
+        """The move of a reply that fits the schema. Raises ModelFailure if it cannot be one."""
+        fields = {key: reply[key] for key in self.handler.phase.fields if key in reply}
+        try:
+            move: Move = self.handler.read(self.task.expand(reply) | {"fields": fields}, self.task, self.chunk)
+        except ValidationError as error:
+            problems = (f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors())
+            raise ModelFailure("unreadable", "; ".join(problems)) from None
+        return move
+
+    def turn(self, move: Move, novelty: float | None = None) -> Turn:
+        handler, lines = self.handler, self.handler.describe(move)
+        for key, value in move.fields.items():
+            items = [value] if isinstance(value, str) else value
+            lines += [f"{handler.header.titles.get(key, key)}: {one_line(item)}" for item in items]
+        lines += [
+            f"{handler.transcript.say('missing_information')}: {one_line(gap)}" for gap in move.missing_information
+        ]
+        where = handler.step.model_dump(include={"step", "phase", "round", "kind"})
+        partial = self.chunk.partial or self.task.partial
+        return Turn(**where, speaker=handler.seat, move=move, text="\n".join(lines), partial=partial, novelty=novelty)
 
 
 def prompt(scenario: Scenario, key: str, values: dict[str, object]) -> str:
@@ -56,10 +73,13 @@ def template_values(scenario: Scenario, role: Role, name: str, language: str, qu
     }  # fmt: skip
 
 
+def paragraphs(*parts: str) -> str:
+    return "\n\n".join(part for part in parts if part)
+
+
 @dataclass
 class View:
-    place: TurnContext
-    background: Background
+    handler: Handler[Any]
     context_tokens: int
     system_message: str
     cuts: list[str] = field(default_factory=list)
@@ -67,135 +87,109 @@ class View:
     @cached_property
     def _reply_tokens(self) -> int:
         fitting = min(DEFAULT_REPLY_TOKENS, self.context_tokens // 4)
-        return self.place.phase.max_tokens or self.place.role.max_tokens or fitting
+        return self.handler.phase.max_tokens or self.handler.role.max_tokens or fitting
 
-    async def duty(self) -> PreparedCall:
-        place, kind = self.place, self.place.step.kind
-        stable, needed = await self._stable_part(), essentials(place)
-        sample = self._instruction(Task(kind, {}))
-        fixed = estimate_tokens(stable + needed + self.system_message + sample)
+    async def prepare(self) -> PreparedCall:
+        handler = self.handler
+        stable, essentials = await self._stable_part(), paragraphs(*handler.essentials())
+        chunk = self._chunk(self._room(stable + essentials))
+        task = handler.task(chunk)
+        if task.excerpt is not None:
+            return self._with_examples(task, task.excerpt, stable, chunk)
+        shared = paragraphs(stable, self._proposal(chunk))
+        parts = [shared, essentials, *handler.history(chunk, task, self.cuts)]
+        if chunk.items:
+            parts.append(material("objections", "\n".join(map(handler.thread, chunk.items))))
+        briefing, request = paragraphs(*parts), replace(self._request(task), shared_prefix=len(shared))
+        return PreparedCall(
+            handler, task, briefing, f"{briefing}\n\n{self._instruction(task)}", request, chunk, self.cuts
+        )
+
+    def _room(self, fixed: str) -> int:
+        instruction = self._instruction(Task(self.handler.step.kind, {}))
         room = int(self.context_tokens * 0.95) - min(self._reply_tokens, self.context_tokens // 2)
-        room -= fixed + min(self.context_tokens // 16, 1000)  # The schema and the lists of ids.
+        room -= estimate_tokens(fixed + self.system_message + instruction)
+        room -= min(self.context_tokens // 16, 1000)  # The schema and the lists of ids.
         if room < LEAST_ROOM_TOKENS:
             raise ModelFailure(
                 "too_small",
                 f"a context of {self.context_tokens} tokens cannot hold the brief and a reply. Name a model "
                 "with a larger one, or move long background text into a file",
             )
-        part = self._portion(room)
-        if errand := errand_for(place, part) or speech_errand(place):
-            return self._duty_for(errand, stable, part)
-        task = place.task(part)
-        shared = "\n\n".join(filter(None, [stable, self._proposal(part)]))
-        wanted = kind not in ("answer", "rule") or task.values.get("last") is True
-        # With one objection before it, a small model only strays into the rest.
-        focused = place.small and bool(part.items) and kind != "challenge"
-        past = (
-            ""
-            if focused
-            else history(place, part, with_objections=wanted, on_cut=lambda: self.cuts.append("history_cut"))
-        )
-        items = "\n".join(self._thread(item) for item in part.items)
-        briefing = "\n\n".join(filter(None, [shared, needed, past, items and material("objections", items)]))
-        request = self._request(task, shared_prefix=len(shared))
-        return PreparedCall(place, task, briefing, f"{briefing}\n\n{self._instruction(task)}", request, part, self.cuts)
+        return room
 
-    def _duty_for(self, errand: FewShotPrompt, stable: str, part: Chunk) -> PreparedCall:
+    def _with_examples(self, task: Task, excerpt: str, stable: str, chunk: Chunk) -> PreparedCall:
         """The instruction follows each passage: a small model heeds only what it read last."""
-        question = f"Question: {self.place.transcript.header.brief.question}"  # It would take this for the passage.
-        instruction, replies = self._instruction(errand.task), (reply for _, reply in errand.examples)
-        asked = [f"{shown}\n{instruction}" for shown in (*(text for text, _ in errand.examples), errand.shown)]
+        question = f"Question: {self.handler.header.brief.question}"  # It would take this for the passage.
+        instruction, replies = self._instruction(task), (reply for _, reply in task.examples)
+        asked = [f"{shown}\n{instruction}" for shown in (*(text for text, _ in task.examples), excerpt)]
         asked[0] = f"{stable.removeprefix(question).strip()}\n\n{asked[0]}".lstrip()
-        request = self._request(errand.task, errand.temperature)
-        request = replace(request, examples=tuple(zip(asked, replies, strict=False)))
-        return PreparedCall(self.place, errand.task, errand.shown, asked[-1], request, part, self.cuts)
+        request = replace(self._request(task), examples=tuple(zip(asked, replies, strict=False)))
+        return PreparedCall(self.handler, task, excerpt, asked[-1], request, chunk, self.cuts)
 
-    def _request(self, task: Task, temperature: float | None = None, shared_prefix: int = 0) -> Request:
-        usual = TEMPERATURES.get(self.place.step.kind, DEFAULT_TEMPERATURE)
-        temperature = self._setting("temperature", temperature or usual)
-        return Request(task.schema, temperature, self._setting("top_p", None), self._reply_tokens, shared_prefix)
+    def _request(self, task: Task) -> Request:
+        temperature = self._setting("temperature", task.temperature or self.handler.temperature)
+        return Request(task.schema, temperature, self._setting("top_p", None), self._reply_tokens)
 
     def _setting(self, name: str, default: float | None) -> float | None:
-        chosen = (getattr(self.place.phase, name), getattr(self.place.role, name))
+        chosen = (getattr(self.handler.phase, name), getattr(self.handler.role, name))
         return next((value for value in chosen if value is not None), default)
 
     async def _stable_part(self) -> str:
-        brief, role = self.place.transcript.header.brief, self.place.role
+        brief, role, background = self.handler.header.brief, self.handler.role, self.handler.background
         query = " ".join([role.focus, role.goal, brief.question, *brief.focus, brief.goal])
-        recalled = await self.background.recall(query)
+        recalled = await background.recall(query)
         # From the brief alone, so that it is the same at every turn.
         usable = self.context_tokens * 3 // 5 - estimate_tokens(brief_text(brief))
         room = max(usable * 3 // 4 - estimate_tokens(brief.proposal.text if brief.proposal else ""), usable // 4)
-
-        documents = [*recalled, *self.background.documents]
+        documents = [*recalled, *background.documents]
         if sum(map(quoted_tokens, documents)) > room:
-            query += f" {brief.proposal.text[:1000]}" if brief.proposal else ""
+            if brief.proposal:
+                query += f" {brief.proposal.text[:1000]}"
             documents = leading(
-                [*recalled, *self.background.search(f"{role.focus} {role.goal}", query)], quoted_tokens, room
+                [*recalled, *background.search(f"{role.focus} {role.goal}", query)], quoted_tokens, room
             )
             self.cuts.append("retrieved")
-        return "\n\n".join(filter(None, [brief_text(brief), documents_text(documents)]))
+        return paragraphs(brief_text(brief), documents_text(documents))
 
-    def _thread(self, objection: Objection) -> str:
-        if self.place.small and self.place.step.kind != "challenge":
-            return plain_thread(objection, self.place.transcript, with_fix=self.place.step.kind == "answer")
-        return thread(objection, self.place.transcript, for_its_author=self.place.step.kind == "challenge")
+    def _chunk(self, room: int) -> Chunk:
+        handler, per_item = self.handler, self.handler.item_tokens()
 
-    def _portion(self, room: int) -> Chunk:
-        place = self.place
-        ledger, kind = place.transcript.ledger, place.step.kind
-        due: Sequence[Objection] = []
-        if kind == "challenge":
-            due = ledger.to_follow_up(place.seat)
-        elif kind in ("answer", "rule"):
-            due = ledger.to_answer() if kind == "answer" else ledger.to_rule()
-        unread = ledger.draft.unread(place.seat) if kind == "challenge" else []
-        # Given a list, a small model settles every item the way it settled the first.
-        most = 1 if place.small and kind != "challenge" else max(self._reply_tokens // TOKENS_PER_ITEM, 1)
-        per_item = estimate_tokens(schema_in_words(ReplySchemas().judgement(["O10"], None))) if kind == "rule" else 100
-        part = portion(place.text, due, unread, lambda item: estimate_tokens(self._thread(item)) + per_item, room, most)
-        if part.span:
-            self.cuts.append("sections" if kind in ("challenge", "answer", "rule") else "proposal_cut")
-        return part
+        def size(objection: Objection) -> int:
+            return estimate_tokens(handler.thread(objection)) + per_item
 
-    def _proposal(self, part: Chunk) -> str:
-        if not part.text:
+        most = handler.most_items(self._reply_tokens)
+        chunk = next_chunk(handler.proposal, handler.due(), handler.unread(), size, room, most)
+        if chunk.span:
+            self.cuts.append(handler.cut_warning)
+        return chunk
+
+    def _proposal(self, chunk: Chunk) -> str:
+        if not chunk.text:
             return ""
-        if part.span is None:
-            return material("proposal", part.text)
-        text = self.place.text
-        first, last = (text.count("\n", 0, offset) + 1 for offset in (part.span[0], part.span[1] - 1))
+        if chunk.span is None:
+            return material("proposal", chunk.text)
+        text = self.handler.proposal
+        first, last = (text.count("\n", 0, offset) + 1 for offset in (chunk.span[0], chunk.span[1] - 1))
         lines = text.count("\n") + 1
-        return material(f"proposal, only lines {first} to {last} of {lines}; the rest is reviewed apart", part.text)
+        return material(f"proposal, only lines {first} to {last} of {lines}; the rest is reviewed apart", chunk.text)
 
     def _instruction(self, task: Task) -> str:
-        place, scenario = self.place, self.place.scenario
-        transcript, header, key = place.transcript, place.transcript.header, task.prompt
-        values = template_values(
-            scenario, place.role, transcript.name(place.seat), header.language, header.brief.question
-        )
+        handler, scenario, header = self.handler, self.handler.scenario, self.handler.header
+        name, phase = handler.transcript.name(handler.seat), handler.phase
+        values = template_values(scenario, handler.role, name, header.language, header.brief.question)
         values |= {
-            "round": place.step.round,
-            "words": place.words,
-            "submitted": transcript.ledger.submitted is not None,
+            "round": handler.step.round,
+            "words": handler.words,
+            "submitted": handler.ledger.submitted is not None,
         }
         values |= task.values
-        if place.small and key not in scenario.prompts and f"small_{key}" in default_prompts():
-            key = f"small_{key}"
-        side = place.role.side if scenario.guards.stance and task.restates_side else None
+        lines = [prompt(scenario, handler.prompt_key(task.prompt), values), *(f"- {line}" for line in task.keys)]
+        lines += [render(phase.instruction, values, f"phases.{phase.name}.instruction"), handler.step.instruction]
+        for answer in handler.transcript.interventions:
+            if answer.guidance:
+                lines.append(f"Guidance from the user: {one_line(answer.guidance)}")
+        if handler.role.side and scenario.guards.stance and task.restates_side:
+            lines.append(f"Your side: you are {handler.role.side} the motion, {one_line(header.brief.question)}")
         language = LANGUAGES.get(base_language(header.language), f"the language with the code {header.language}")
-        keep = "" if place.small else "; keep keys, fixed values and quotes as they are"
-        parts = [
-            prompt(scenario, key, values),
-            *(f"- {line}" for line in task.keys),
-            render(place.phase.instruction, values, f"phases.{place.phase.name}.instruction"),
-            place.step.instruction,
-            *(
-                f"Guidance from the user: {one_line(item.guidance)}"
-                for item in transcript.interventions
-                if item.guidance
-            ),
-            f"Your side: you are {side} the motion, {one_line(header.brief.question)}" if side else "",
-            "" if place.small and place.forms.english else f"Write in {language}{keep}.",
-        ]
-        return "\n".join(filter(None, parts))
+        return "\n".join(line for line in (*lines, handler.language_line(language)) if line)

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from ..agents import SENT_BACK
 from ..record import (
+    TRAITS,
     Absence,
     Call,
     Closing,
@@ -60,7 +61,7 @@ class Progress:
         scenario = self._engine.panel.scenario
         people = [seat for seat, role in scenario.roles.items() if role.person]
         for phase in scenario.phases:  # A person in a seat reads this screen.
-            unseen = phase.blind or phase.kind in ("position", "vote") or phase.about_others
+            unseen = phase.blind or TRAITS[phase.kind].secret or phase.about_others
             if any(unseen or not scenario.can_see(seat, phase, "") for seat in people):
                 self._secret_phases.add(phase.name)
         self.line(seating_text(self._engine.panel), "dim")

@@ -1,29 +1,15 @@
 """One model with one prompt. It gets the brief, the panel's questions and the reply's form, as the seats do."""
 
-import json
-from dataclasses import replace
 from typing import Any
 
 from pydantic import BaseModel
 
-from ..agents import (
-    DEFAULT_TEMPERATURE,
-    TEMPERATURES,
-    ReplySchemas,
-    brief_text,
-    documents_text,
-    flawed_examples,
-    material,
-    objection_form,
-)
-from ..evidence import statements
-from ..formats import Scenario, default_prompts, examples
-from ..models import Request, listed, record
-from ..record import Header, Raise, Usage, base_language
+from ..agents import brief_text, documents_text, material, strategy_for
+from ..evidence import Background
+from ..formats import Scenario
+from ..models import Request
+from ..record import Header, Kind, Raise, StepStarted, Transcript, Usage
 from ..verification import StandaloneModel, one_seat
-
-# More would not fit a small model's reply.
-SMALL_MODEL_OBJECTIONS = 8
 
 _MODEL_SETTINGS = {"keyless_urls", "context_tokens", "timeout", "retries", "backoff", "prices"}
 
@@ -38,8 +24,9 @@ class Sample(BaseModel):
 class Baseline:
     def __init__(self, scenario: Scenario, header: Header, *, wants_answer: bool) -> None:
         """`scenario` is a panel's, with its models and limits settled."""
-        self._header, self._wants_answer = header, wants_answer
-        roles = [scenario.roles[seat] for seat in scenario.seats_that("position" if wants_answer else "challenge")]
+        kind: Kind = "position" if wants_answer else "challenge"
+        self._header, self._scenario, self._phase = header, scenario, scenario.phases_that(kind)[0]
+        roles = [scenario.roles[seat] for seat in scenario.seats_that(kind)]
         self._most = scenario.max_objections * len(roles)
         role = {
             "display_name": "Expert" if wants_answer else "Reviewer",
@@ -64,22 +51,12 @@ class Baseline:
         )
 
     async def _ask(self) -> dict[str, Any]:
-        brief, small = self._header.brief, self._consultant.model.small
-        forms = ReplySchemas(small, base_language(self._header.language) == "en")
+        brief, scenario, phase = self._header.brief, self._scenario, self._phase
+        step = StepStarted(step=1, phase=phase.name, round=0, kind=phase.kind, speakers=scenario.speakers(phase))
+        handlers = strategy_for(self._consultant.model).handlers
+        handler = handlers[phase.kind](scenario, Transcript(self._header), Background([]), step.speakers[0], step)
+        task = handler.alone(self._most)
         proposal = material("proposal", brief.proposal.text) if brief.proposal else ""
         parts = list(filter(None, [brief_text(brief), documents_text(brief.documents), proposal]))
-        ask, how = self._consultant.ask, Request(temperature=TEMPERATURES["challenge"])
-        if self._wants_answer:
-            job = "small_position" if small else "position"
-            return await ask(job, parts, forms.position(), Request(temperature=DEFAULT_TEMPERATURE))
-        if not (small and forms.english and brief.proposal):
-            return await ask("challenge", parts, forms.challenge([], 0, self._most, [], []), how, allowance=self._most)
-        objections = listed(objection_form(statements(brief.proposal.text)), min(self._most, SMALL_MODEL_OBJECTIONS))
-        return await ask("small_alone", parts, record(objections=objections), replace(how, examples=(_worked(),)))
-
-
-def _worked() -> tuple[str, str]:
-    """The panel's examples, as one review."""
-    plan = material("proposal", " ".join(item["quote"] for item in examples()))
-    objections = [objection for _, objection in flawed_examples(quoting=True)]
-    return f"{plan}\n\n{default_prompts()['small_alone'].strip()}", json.dumps({"objections": objections})
+        how = Request(temperature=handler.temperature, examples=task.examples)
+        return await self._consultant.ask(task.prompt, parts, task.schema, how, **task.values)

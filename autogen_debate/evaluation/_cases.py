@@ -9,6 +9,7 @@ from ..batch import KEYS, Job
 from ..errors import InputError
 from ..formats import listed
 from ..models import Strict
+from ..record import Kind
 from ._scores import Flaw, Keyword
 
 CASE_KEYS = (*KEYS, "flaws", "answer", "area")
@@ -51,8 +52,8 @@ def case_of(job: Job) -> Case:
     case = Case(job, key.flaws or [], key.answer or [])
     if not case.answers and scenario.proposal is None:
         raise InputError("it has flaws but no proposal. Add one.")
-    kinds = {phase.kind for phase in scenario.phases}
-    if not kinds >= ({"position", "vote"} if case.answers else {"challenge", "rule"}):
+    needed: tuple[Kind, ...] = ("position", "vote") if case.answers else ("challenge", "rule")
+    if not all(map(scenario.phases_that, needed)):
         wanted = f"votes on answers, as {ANSWER_FORMAT}" if case.answers else "rules on objections, as review"
         raise InputError(f"the format {scenario.name} cannot be scored on it. Use one that {wanted} does.")
     if scenario.gates or scenario.checklist or any(role.person for role in scenario.roles.values()):

@@ -15,8 +15,10 @@ from pydantic_core import ErrorDetails
 from ..errors import InputError, ScenarioError
 from ..evidence import expanded
 from ..models import ModelSpec, Price, checked_url, is_loopback, providers
+from ._fields import Lighter
 from ._parts import Asked, Guards, Phase, Role
-from ._scenario import Lighter, Scenario
+from ._scenario import Scenario
+from ._validation import has_vote
 from ._yaml import read_yaml
 
 DEFAULT_FORMAT = "review"
@@ -98,9 +100,8 @@ def _layers(path: Path) -> Layers:
 def _file_data(layers: Layers, extends: str | None) -> Data:
     path, root = layers[-1]
     base = extends or root.get("extends")
-    stands_alone = (
-        not base and isinstance(phases := root.get("phases"), list) and ("decisions" in root or _votes(phases))
-    )
+    phases = root.get("phases")
+    stands_alone = not base and isinstance(phases, list) and ("decisions" in root or has_vote(phases))
     try:
         data = {} if stands_alone else _format_data(str(base or DEFAULT_FORMAT))
     except ScenarioError as error:
@@ -108,10 +109,6 @@ def _file_data(layers: Layers, extends: str | None) -> Data:
     for _, layer in reversed(layers):
         data = _merged(data, {key: value for key, value in layer.items() if key != "extends"})
     return data
-
-
-def _votes(phases: list[Any]) -> bool:
-    return any(isinstance(phase, Mapping) and phase.get("kind") == "vote" for phase in phases)
 
 
 def beside(folder: Path, name: str) -> Path:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, model_validator
 
 from ..models import ModelSpec, Strict
-from ..record import Document, Kind, base_language
+from ..record import TRAITS, Document, Kind, base_language
 from ._prompts import check_template
 
 CLERK = "clerk"
@@ -21,14 +21,6 @@ Stage = Literal["opening", "argument", "closing"]
 STAGES: tuple[Stage, ...] = ("opening", "argument", "closing")
 
 Title = str | dict[str, str]
-
-# Each of these keys of a phase has a meaning only for some kinds of turn.
-_ONLY_FOR: dict[str, tuple[Kind, ...]] = {
-    "turns": ("speak",), "floor": ("speak",), "about_others": ("speak",), "report": ("speak",),
-    "fields": ("speak", "position", "vote", "rule"), "edits": ("answer",), "actions": ("rule",),
-    "method": ("vote",), "share": ("vote",), "quorum": ("vote",), "between": ("vote",),
-    "files": ("propose", "write"), "run": ("write",),
-}  # fmt: skip
 
 
 def listed(value: object) -> object:
@@ -126,8 +118,9 @@ class Phase(Sampling):
 
     @model_validator(mode="after")
     def _keys_fit_the_kind(self) -> Self:
-        for key, kinds in _ONLY_FOR.items():
-            if self.kind not in kinds and getattr(self, key) != Phase.model_fields[key].default:
+        for key, declared in Phase.model_fields.items():
+            kinds = [kind for kind, traits in TRAITS.items() if key in traits.phase_keys]
+            if kinds and key not in TRAITS[self.kind].phase_keys and getattr(self, key) != declared.default:
                 raise ValueError(f"{key} is only for a phase of kind {' or '.join(kinds)}. Remove it")
         if self.floor and not self.turns:
             raise ValueError("an open floor needs a limit. Add turns")

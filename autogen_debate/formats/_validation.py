@@ -1,17 +1,14 @@
 """Whether a scenario's roles and phases fit together. Each error starts with the key to change."""
 
-from __future__ import annotations
-
 import difflib
+from collections.abc import Mapping
 from string import ascii_uppercase
-from typing import TYPE_CHECKING, get_args
+from typing import Any, get_args
 
-from ..record import Kind, path_problem
+from ..record import TRAITS, Kind, path_problem
+from ._fields import ScenarioFields
 from ._parts import STAGES, Phase
 from ._prompts import default_prompts
-
-if TYPE_CHECKING:
-    from ._scenario import Scenario
 
 TRIGGERS = ("no_consensus", "refused_high", "budget", "drift", "sign_off")
 
@@ -24,7 +21,7 @@ _READERS: dict[Kind, tuple[Kind, ...]] = {
 }
 
 
-def check(scenario: Scenario) -> None:
+def check(scenario: ScenarioFields) -> None:
     for index, phase in enumerate(scenario.phases):
         _check_phase(scenario, phase, scenario.phases[:index])
     for seat in scenario.roles:
@@ -44,12 +41,18 @@ def check(scenario: Scenario) -> None:
     if scenario.on_empty and scenario.on_empty not in scenario.decisions:
         raise ValueError(f"on_empty: {scenario.on_empty!r} is no decision. Use: {', '.join(scenario.decisions)}")
     gates = [*TRIGGERS, *(f"after:{phase.name}" for phase in scenario.phases)]
-    for gate in (gate for gate in scenario.gates if gate not in gates):
-        choices = difflib.get_close_matches(gate, gates, 1) or gates
-        raise ValueError(f"gates: {gate!r} is no gate. Use: {', '.join(choices)}")
+    for gate in scenario.gates:
+        if gate not in gates:
+            choices = difflib.get_close_matches(gate, gates, 1) or gates
+            raise ValueError(f"gates: {gate!r} is no gate. Use: {', '.join(choices)}")
 
 
-def _check_role(scenario: Scenario, seat: str) -> None:
+def has_vote(phases: list[Any]) -> bool:
+    """Of phases that have not been checked yet."""
+    return any(isinstance(phase, Mapping) and phase.get("kind") == "vote" for phase in phases)
+
+
+def _check_role(scenario: ScenarioFields, seat: str) -> None:
     role = scenario.roles[seat]
     if role.group in scenario.roles:
         raise ValueError(f"roles.{seat}.group: {role.group!r} is a role's id too. Rename one of them")
@@ -63,7 +66,7 @@ def _check_role(scenario: Scenario, seat: str) -> None:
         raise ValueError(f"roles.{seat}.subscribes: {unknown[0]!r} is no phase or kind. Use: {', '.join(topics)}")
 
 
-def _check_phase(scenario: Scenario, phase: Phase, earlier: list[Phase]) -> None:
+def _check_phase(scenario: ScenarioFields, phase: Phase, earlier: list[Phase]) -> None:
     where, speakers = f"phases.{phase.name}", scenario.speakers(phase)
     audience = [name for name in phase.visible_to if name not in ("all", "author")]
     for key, names in (("speakers", phase.speakers), ("visible_to", audience), ("between", phase.between)):
@@ -73,7 +76,7 @@ def _check_phase(scenario: Scenario, phase: Phase, earlier: list[Phase]) -> None
         raise ValueError(f"{where}: two phases have this name. Rename one")
     if earlier and STAGES.index(phase.stage) < STAGES.index(earlier[-1].stage):
         raise ValueError(f"{where}.stage: {phase.stage} cannot follow {earlier[-1].stage}. Reorder the phases")
-    if phase.kind in ("propose", "answer", "rule", "plan") and len(speakers) > 1:
+    if TRAITS[phase.kind].one_speaker and len(speakers) > 1:
         raise ValueError(f"{where}.speakers: a phase of kind {phase.kind} has one speaker. Name a single role")
     if unknown := [decision for decision in phase.skip_on if decision not in scenario.decisions]:
         raise ValueError(f"{where}.skip_on: {unknown[0]!r} is no decision. Use: {', '.join(scenario.decisions)}")
@@ -83,7 +86,7 @@ def _check_phase(scenario: Scenario, phase: Phase, earlier: list[Phase]) -> None
     _check_inputs(scenario, phase, earlier)
 
 
-def _check_inputs(scenario: Scenario, phase: Phase, earlier: list[Phase]) -> None:
+def _check_inputs(scenario: ScenarioFields, phase: Phase, earlier: list[Phase]) -> None:
     where, before = f"phases.{phase.name}", {other.kind for other in earlier}
     if phase.between and len(scenario.seats_of(phase.between)) < 2:
         raise ValueError(f"{where}.between: a choice needs two sides. Name another role")

@@ -1,11 +1,9 @@
 """Faults in the wording of a turn, in English and Chinese. The patterns are narrow: a false alarm costs a call."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
 
-from ..evidence import split_sentences
-from ..record import Answer, Ballot, Challenge, Judgement, Move, Plan, Position, Proposal, Speech, Work
+from ..record import Speech
 
 _ASSENT = re.compile(
     r"(?:\W|yes|ok(?:ay)?|indeed|exactly|absolutely|agreed|noted|thank(?:s| you)|well said|and|"
@@ -37,36 +35,6 @@ _SIDES = {
 }
 
 
-def own_words(move: Move) -> list[str]:
-    """What a seat says itself, without what it quotes."""
-    return [
-        *_words(move),
-        *(item for value in move.fields.values() for item in ([value] if isinstance(value, str) else value)),
-    ]
-
-
-def _words(move: Move) -> Iterator[str]:
-    match move:
-        case Speech():
-            yield from filter(None, [move.text, *move.about.values()])
-        case Proposal() | Position():
-            yield move.text
-        case Challenge():
-            yield from (item.reason for item in move.follow_ups.values())
-            yield from (raised.problem for raised in move.objections)
-        case Answer():
-            yield from (reply.reason for reply in move.answers.values())
-        case Judgement():
-            yield from (ruling.reason for ruling in move.rulings.values())
-            yield from [move.decision.reason] if move.decision else []
-        case Ballot():
-            yield move.reason
-        case Plan():
-            yield from (file.purpose for file in move.files)
-        case Work():
-            yield move.content
-
-
 def is_empty_agreement(text: str) -> bool:
     return _ASSENT.fullmatch(text.replace("’", "'")) is not None and any(map(str.isalpha, text))
 
@@ -95,13 +63,3 @@ def impersonated(words: Iterable[str], others: Mapping[str, str], *, labels_too:
         if re.search("|".join(claims + [rf"^\W*{who}\W{{0,3}}[:：]"] * labels_too), text, re.IGNORECASE | re.MULTILINE):
             return name
     return None
-
-
-# Each turn is compared with the same earlier ones.
-_sentences = lru_cache(maxsize=512)(split_sentences)
-
-
-def points(move: Move) -> list[str]:
-    if isinstance(move, Challenge):
-        return [raised.problem for raised in move.objections]
-    return [] if isinstance(move, Work) else [sentence for words in own_words(move) for sentence in _sentences(words)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..agents import Clerk
 from ..formats import Scenario
 from ..record import Event, Guard, Judgement, Ledger, Proposal, StepStarted, Transcript
-from ._patterns import own_words
+from ._inspector import own_words
 
 
 @dataclass

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from statistics import mean
 from typing import Any
 
-from ..record import Objection, Report, Transcript, build_report
+from ..record import Judgement, Objection, Report, Transcript, build_report
 
 WEIGHTS = {"high": 1.0, "medium": 0.6, "low": 0.3}
 
 
 def examples(transcript: Transcript) -> Iterator[dict[str, Any]]:
     """One for each seat that a model spoke for. A debate with no verdict teaches nothing."""
-    report = build_report(transcript)
+    report, judges = build_report(transcript), {turn.speaker for turn, _ in transcript.moves(Judgement)}
     for seat in transcript.header.names if report.verdict else ():
         turns = [turn for turn in transcript.turns if turn.speaker == seat]
         calls = [(turn, call) for turn in turns for call in transcript.calls_by_turn.get((turn.step, seat), [])]
@@ -26,7 +26,7 @@ def examples(transcript: Transcript) -> Iterator[dict[str, Any]]:
             if call.error is None
         ]
         if exchanges:
-            scores = dict(_scores(report, seat))
+            scores = dict(_scores(report, seat, seat in judges))
             reward = round(mean(scores.values()), 3) if scores else None
             yield {"debate": report.id, "format": report.format, "role": seat, "reward": reward} | {
                 "scores": scores,
@@ -34,8 +34,7 @@ def examples(transcript: Transcript) -> Iterator[dict[str, Any]]:
             }
 
 
-def _scores(report: Report, seat: str) -> Iterator[tuple[str, float]]:
-    deciders = {turn.speaker for turn in report.turns if turn.kind == "rule"}
+def _scores(report: Report, seat: str, is_judge: bool) -> Iterator[tuple[str, float]]:
     for item in report.objections:
         if item.status in ("open", "frozen"):
             continue
@@ -43,7 +42,7 @@ def _scores(report: Report, seat: str) -> Iterator[tuple[str, float]]:
             yield item.id, 0 if item.repeats else WEIGHTS[item.severity] if _was_real(item) else -1
         elif item.answers and item.answers[-1].by == seat:
             yield item.id, 1 if (item.answers[-1].stance != "disputed") == _was_real(item) else -1
-        elif seat in deciders and item.ruling and item.overruled:
+        elif is_judge and item.ruling and item.overruled:
             yield item.id, 1 if item.ruling.ruling == item.overruled.ruling else -1
     if report.verdict and report.verdict.winner:
         for place, standing in enumerate(report.tallies[-1].standings):

@@ -32,8 +32,10 @@ from ._ledger import Ledger, Objection
 from ._moves import (
     LEAST_NOVELTY,
     SEVERITIES,
+    TRAITS,
     Answer,
     Ballot,
+    BaseMove,
     Challenge,
     Decision,
     Fields,
@@ -55,7 +57,7 @@ from ._moves import (
 )
 from ._polls import Standing, Tally, majority, positions
 from ._report import Report, Usage, Verdict, build_report
-from ._text import describe_move, encodable, every_word, one_line, printable, readable
+from ._text import encodable, every_word, one_line, printable, readable
 from ._transcript import STATE_TYPE, Transcript
-from ._verdict import describe_absences, no_result, nobody_challenged, outcome_of
+from ._verdict import describe_absences, no_result, outcome_of
 from ._wording import base_language, detect_language, label, say

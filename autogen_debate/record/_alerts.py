@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ._moves import LEAST_NOVELTY
+from ._moves import LEAST_NOVELTY, TRAITS
 from ._transcript import Transcript
 
 SPIKE_FACTOR = 4
@@ -26,7 +26,7 @@ def alerts_of(transcript: Transcript) -> list[Alert]:
     for size, seat in sizes:
         if size > SPIKE_FACTOR * usual:
             found["token_spike", seat] = {"tokens": f"{size:,}", "median": f"{usual:,.0f}"}
-    argued = (turn for turn in transcript.turns if turn.round and turn.kind in ("speak", "challenge"))
+    argued = (turn for turn in transcript.turns if turn.round and TRAITS[turn.kind].argues)
     stale = Counter(turn.speaker for turn in argued if turn.novelty is not None and turn.novelty < LEAST_NOVELTY)
     found |= {("repeating_role", seat): {"count": count} for seat, count in stale.items() if count >= REPEATING_TURNS}
     unreadable = Counter(call.speaker for call in transcript.calls if call.unreadable)

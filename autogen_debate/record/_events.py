@@ -10,6 +10,8 @@ from pydantic import BaseModel, Field, TypeAdapter
 from ._moves import Kind, Move
 
 FORMAT_VERSION = 1
+RULES = 1
+"""The newest rules by which a ledger and a verdict follow from the events. docs/store.md lists them."""
 
 Status = Literal["decided", "no_verdict", "waiting", "interrupted", "running"]
 
@@ -45,6 +47,8 @@ class Parent(BaseModel):
 
 class Header(BaseModel):
     version: int = FORMAT_VERSION
+    rules: int = RULES
+    """A debate keeps the rules that it began under, so that no upgrade changes its verdict."""
     id: str = Field(default_factory=lambda: secrets.token_hex(6), pattern=r"^[\w-]{1,64}$")
     created: datetime = Field(default_factory=lambda: datetime.now(UTC))
     format: str

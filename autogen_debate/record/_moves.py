@@ -1,5 +1,6 @@
 """What a seat can say in one turn."""
 
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -12,6 +13,42 @@ Fields = dict[str, str | list[str]]
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
 LEAST_NOVELTY = 0.7
 """A turn with less repeats too much."""
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What the engine needs to know of a kind of turn, so that it need not ask which kind it is."""
+
+    phase_keys: tuple[str, ...] = ()
+    """The keys of a phase that have a meaning for it."""
+    one_speaker: bool = False
+    indispensable: bool = False
+    """No verdict can come of going on without it."""
+    raises: bool = False
+    responds: bool = False
+    """It raises objections; it acts on those that were raised."""
+    decides: bool = False
+    argues: bool = False
+    """It is expected to bring something new each round."""
+    prose: bool = False
+    """Its whole text is one point."""
+    shown: bool = False
+    """Later turns read it whole, and not through the ledger or a ballot."""
+    secret: bool = False
+    """Other seats never learn who said what."""
+
+
+TRAITS: dict[str, Traits] = {
+    "speak": Traits(("turns", "floor", "about_others", "report", "fields"), argues=True, prose=True, shown=True),
+    "propose": Traits(("files",), one_speaker=True, indispensable=True),
+    "challenge": Traits(raises=True, argues=True),
+    "answer": Traits(("edits",), one_speaker=True, indispensable=True, responds=True),
+    "position": Traits(("fields",), prose=True, secret=True),
+    "vote": Traits(("fields", "method", "share", "quorum", "between"), decides=True, secret=True),
+    "rule": Traits(("fields", "actions"), one_speaker=True, indispensable=True, responds=True, decides=True),
+    "plan": Traits(one_speaker=True, indispensable=True, shown=True),
+    "write": Traits(("files", "run"), indispensable=True, shown=True),
+}
 
 
 def graver(first: Severity, second: Severity) -> Severity:

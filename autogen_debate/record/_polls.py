@@ -79,16 +79,16 @@ def tallies(header: Header, steps: Sequence[StepStarted], turns: Sequence[Turn])
     for _, group in groupby(
         (step for step in steps if step.poll or step.step in spoken), lambda step: (step.phase, step.round)
     ):
-        sitting = list(group)
-        if poll := sitting[-1].poll:
-            numbers = {step.step for step in sitting}
+        vote = list(group)
+        if poll := vote[-1].poll:
+            numbers = {step.step for step in vote}
             ballots = [
                 CastBallot(**turn.move.model_dump(), by=turn.speaker)
                 for turn in turns
                 if turn.step in numbers and isinstance(turn.move, Ballot)
             ]
-            tally = _count(sitting[-1].phase, poll, ballots)
-            _attach_comments(tally, header, [turn for turn in turns if turn.step < sitting[0].step])
+            tally = _count(vote[-1].phase, poll, ballots)
+            _attach_comments(tally, header, [turn for turn in turns if turn.step < vote[0].step])
             counted.append(tally)
     return counted
 

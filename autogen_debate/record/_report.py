@@ -1,7 +1,6 @@
 """The result of a debate, assembled from the ledger."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Self
 
 from pydantic import BaseModel
@@ -134,7 +133,7 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
     status: Status = ended.status if ended else "running" if running else "interrupted"
     turns = transcript.turns + transcript.pending_turns()
     warnings, verdict = [], None
-    unheard = [seat for seat, gap in transcript.absent.items() if gap.kind != "answer" or ledger.to_answer()]
+    unheard = transcript.failed(ledger)
     tallies = transcript.tallies()
     if status == "decided":
         outcome = outcome_of(transcript)
@@ -142,7 +141,8 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         unheard += transcript.unheard()
         verdict = _verdict(outcome, ledger, tallies)
     warnings += [describe_absences(transcript, [seat]) for seat in unheard]
-    warnings += _missed_turns(transcript)
+    for gap in transcript.lasting_gaps():
+        warnings.append(transcript.say("absent", name=transcript.name(gap.speaker), cause=gap.message))
     warnings += [guard.text for guard in transcript.guards if guard.action == "flagged"]
     warnings += [event.text for event in transcript.events if isinstance(event, Note)]
     if any(call.estimated for call in transcript.calls):
@@ -166,11 +166,9 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         warnings=list(dict.fromkeys(warnings)),
         tallies=tallies,
         statements=[
-            Statement(
-                title=header.reported[turn.phase], speaker=turn.speaker, text=turn.move.text, fields=turn.move.fields
-            )
-            for turn in {(turn.phase, turn.speaker): turn for turn in turns}.values()
-            if turn.phase in header.reported and isinstance(turn.move, Speech)
+            Statement(title=header.reported[turn.phase], speaker=turn.speaker, text=move.text, fields=move.fields)
+            for turn, move in transcript.moves(Speech, {(turn.phase, turn.speaker): turn for turn in turns}.values())
+            if turn.phase in header.reported
         ],
         titles=header.titles,
         files=transcript.files(),
@@ -181,15 +179,6 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         parent=header.parent,
         alerts=alerts_of(transcript),
     )
-
-
-def _missed_turns(transcript: Transcript) -> Iterator[str]:
-    ruled = max((turn.step for turn in transcript.turns if turn.kind == "rule"), default=math.inf)
-    for gap in transcript.gaps.values():
-        # A challenger that came back in time for the ruling has read everything.
-        back = (turn.speaker == gap.speaker and gap.step < turn.step < ruled for turn in transcript.turns)
-        if not (gap.kind == "challenge" and any(back)):
-            yield transcript.say("absent", name=transcript.name(gap.speaker), cause=gap.message)
 
 
 def _verdict(outcome: Outcome, ledger: Ledger, tallies: Sequence[Tally]) -> Verdict | None:
@@ -252,7 +241,7 @@ def _proposal(transcript: Transcript, ledger: Ledger) -> FinalProposal | None:
     if not final.text:
         return None
     edited_for = list(dict.fromkeys(change.objection for change in final.changes))
-    drafts = (turn.move.text for turn in transcript.turns if isinstance(turn.move, Proposal))
+    drafts = (move.text for _, move in transcript.moves(Proposal))
     first = submitted.text if submitted else next(drafts, final.text)
     return FinalProposal(
         text=final.text,

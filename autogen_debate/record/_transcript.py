@@ -1,7 +1,8 @@
 """The transcript is a debate's only state. Everything else on this class is an index that `append` keeps."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, Self
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Self, TypeVar
 
 from pydantic import ValidationError
 
@@ -9,6 +10,7 @@ from ..errors import InputError
 from ._events import (
     EVENT,
     FORMAT_VERSION,
+    RULES,
     Absence,
     Call,
     Closing,
@@ -26,11 +28,13 @@ from ._events import (
     Turn,
 )
 from ._ledger import Ledger
-from ._moves import Plan, PlannedFile, Work
+from ._moves import TRAITS, BaseMove, Plan, PlannedFile, Work
 from ._polls import Tally, tallies
 from ._wording import say
 
 STATE_TYPE = "DebateTeamState"
+
+M = TypeVar("M", bound=BaseMove)
 
 
 class Transcript:
@@ -140,9 +144,14 @@ class Transcript:
     @property
     def argued(self) -> bool:
         """The argument is over. With no rounds it is never closed, but then it ends with a decision."""
-        return self.closing is not None or (
-            not self.round and any(step.kind in ("vote", "rule") for step in self.steps)
-        )
+        return self.closing is not None or (not self.round and any(TRAITS[step.kind].decides for step in self.steps))
+
+    @property
+    def nobody_challenged(self) -> bool:
+        return bool(self.header.challengers) and not any(turn.kind == "challenge" for turn in self.turns)
+
+    def is_first_hearing(self, step: StepStarted) -> bool:
+        return step.kind == "challenge" and self.nobody_challenged
 
     @property
     def finished(self) -> bool:
@@ -152,8 +161,30 @@ class Transcript:
     def _missed(self) -> dict[str, str | None]:
         # A budget can close the argument on a challenger in mid-text, with no failed turn to show for it.
         cut_short: dict[str, str | None] = dict.fromkeys(self.unheard() if self.closing else ())
-        failed = {seat: gap for seat, gap in self.absent.items() if gap.kind != "answer" or self.ledger.to_answer()}
-        return cut_short | {seat: gap.phase for seat, gap in failed.items()}
+        return cut_short | {seat: self.absent[seat].phase for seat in self.failed(self.ledger)}
+
+    def failed(self, ledger: Ledger) -> list[str]:
+        """The seats whose latest turn failed, and would still have something to do."""
+        return [seat for seat, gap in self.absent.items() if gap.kind != "answer" or ledger.to_answer()]
+
+    def lasting_gaps(self) -> Iterator[Absence]:
+        """A challenger that came back in time for the ruling has read everything, so it leaves none."""
+        ruled = max((turn.step for turn in self.turns if turn.kind == "rule"), default=math.inf)
+        for gap in self.gaps.values():
+            back = (turn.speaker == gap.speaker and gap.step < turn.step < ruled for turn in self.turns)
+            if not (gap.kind == "challenge" and any(back)):
+                yield gap
+
+    def refused(self) -> list[str]:
+        """The high objections that the proposer, who has just answered, will not fix."""
+        if self.steps[-1].kind != "answer":
+            return []
+        answered = (item for item in self.ledger.originals if item.stands and item.severity == "high" and item.answers)
+        return [item.id for item in answered if item.answers[-1].stance != "fixed"]
+
+    def moves(self, of: type[M], turns: Iterable[Turn] | None = None) -> list[tuple[Turn, M]]:
+        """The turns with such a move, by default among those of finished steps."""
+        return [(turn, turn.move) for turn in (self.turns if turns is None else turns) if isinstance(turn.move, of)]
 
     def latest_entries(self) -> list[Turn | Absence]:
         speakers = self.steps[-1].speakers if self.steps else []
@@ -200,8 +231,10 @@ class Transcript:
     @classmethod
     def load(cls, data: Mapping[str, Any]) -> Self:
         try:
-            if (version := data["header"]["version"]) > FORMAT_VERSION:
-                raise InputError(f"This debate was saved in format {version}. Upgrade autogen-debate to open it.")
-            return cls(Header.model_validate(data["header"]), map(EVENT.validate_python, data["events"]))
+            header = {"rules": 1, **data["header"]}  # The first release did not state them.
+            if header["version"] > FORMAT_VERSION or header["rules"] > RULES:
+                saved = f"format {header['version']}, under rules {header['rules']}"
+                raise InputError(f"This debate was saved in {saved}. Upgrade autogen-debate to open it.")
+            return cls(Header.model_validate(header), map(EVENT.validate_python, data["events"]))
         except (KeyError, TypeError, ValidationError) as error:
             raise InputError(f"This is not a whole saved debate ({error}). Load it as it was saved.") from error

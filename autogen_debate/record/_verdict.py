@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ._moves import Decision, Fields
+from ._moves import TRAITS, Decision, Fields
 from ._polls import Tally
 from ._transcript import Transcript
 
@@ -29,10 +29,6 @@ def describe_absences(transcript: Transcript, seats: list[str]) -> str:
     return " ".join(map(describe, seats))
 
 
-def nobody_challenged(transcript: Transcript) -> bool:
-    return bool(transcript.header.challengers) and not any(turn.kind == "challenge" for turn in transcript.turns)
-
-
 def outcome_of(transcript: Transcript) -> Outcome:
     """The outcome of a debate that has no phase left."""
     say = transcript.say
@@ -45,9 +41,9 @@ def outcome_of(transcript: Transcript) -> Outcome:
         return Outcome(
             decision, say("nothing_to_review"), grounds=Decision(reason=say("nothing_to_review"), decision=decision)
         )
-    if nobody_challenged(transcript):
+    if transcript.nobody_challenged:
         return Outcome(None, say("no_challenger", causes=describe_absences(transcript, transcript.unheard())))
-    deciding = next((step for step in reversed(transcript.steps) if step.kind in ("rule", "vote")), None)
+    deciding = next((step for step in reversed(transcript.steps) if TRAITS[step.kind].decides), None)
     return _counted(transcript, transcript.tallies()[-1]) if deciding and deciding.poll else _ruled(transcript)
 
 

@@ -55,8 +55,7 @@ def _consensus(transcript: Transcript) -> float | None:
     """The share of objections that no longer stand; else how close the sides are; else the largest camp's share."""
     if objections := transcript.ledger.originals:
         return sum(not item.stands for item in objections) / len(objections)
-    moves = ((turn.speaker, turn.move) for turn in transcript.turns)
-    support = {seat: move.support for seat, move in moves if isinstance(move, Speech) and move.support is not None}
+    support = {turn.speaker: move.support for turn, move in transcript.moves(Speech) if move.support is not None}
     if len(support) > 1:
         return 1 - (max(support.values()) - min(support.values())) / 100
     camps = [len(option.authors) for option in positions(transcript.header, transcript.turns).values()]

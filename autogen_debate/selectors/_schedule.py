@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from ..formats import Phase, Scenario
-from ..record import Transcript
+from ..record import TRAITS, Transcript
 from ._work import waiting
 
 
@@ -24,7 +24,7 @@ def upcoming(scenario: Scenario, transcript: Transcript) -> Iterator[Slot]:
     ahead = [slot for slot in slots if slot.seats]
     if owed := _owed(scenario, transcript):
         # An answer or a ruling waits for the rest of the round in which a challenger has just been made up.
-        earlier = scenario.phases[: scenario.phases.index(owed.phase)] if owed.phase.kind in ("answer", "rule") else []
+        earlier = scenario.phases[: scenario.phases.index(owed.phase)] if TRAITS[owed.phase.kind].responds else []
         first = takewhile(lambda slot: slot.phase in earlier and slot.round <= transcript.round, ahead)
         ahead.insert(len(list(first)), owed)
     return iter(ahead)
@@ -33,7 +33,7 @@ def upcoming(scenario: Scenario, transcript: Transcript) -> Iterator[Slot]:
 def _owed(scenario: Scenario, transcript: Transcript) -> Slot | None:
     """The earliest phase with a turn to make up."""
     for phase in scenario.phases:
-        missed = (phase.name, None) if phase.kind == "challenge" else (phase.name,)
+        missed = (phase.name, None) if TRAITS[phase.kind].raises else (phase.name,)
         if seats := tuple(seat for seat in scenario.speakers(phase) if transcript.owed.get(seat, "") in missed):
             return Slot(phase, max(transcript.round, 1) if phase.stage == "argument" else 0, seats)
     return None

@@ -64,7 +64,8 @@ class PhaseSelector(ComponentBase[BaseModel], Component[SelectorConfig]):
     @cached_property
     def _order(self) -> list[str]:
         scenario = self._scenario or from_format(DEFAULT_FORMAT)
-        opening = [phase for phase in scenario.stage("opening") if not (phase.kind == "propose" and scenario.proposal)]
+        skipped = scenario.phases_that("propose") if scenario.proposal else []
+        opening = [phase for phase in scenario.stage("opening") if phase not in skipped]
         order: list[str] = []
         for phase in opening + scenario.stage("argument") * scenario.rounds + scenario.stage("closing"):
             seats = scenario.speakers(phase)

@@ -28,7 +28,7 @@ def cap(scenario: Scenario, ledger: Ledger, seat: str) -> int:
     return max(scenario.max_objections, scenario.roles[seat].min_objections) + ledger.extra_objections
 
 
-def sitting(transcript: Transcript, phase: Phase) -> list[Turn]:
+def latest_turns(transcript: Transcript, phase: Phase) -> list[Turn]:
     """The turns of this phase since anyone last spoke in another."""
     return list(takewhile(lambda turn: turn.phase == phase.name, reversed(transcript.turns)))
 
@@ -90,6 +90,6 @@ def _has_work(scenario: Scenario, transcript: Transcript, phase: Phase, seat: st
             last = transcript.turns[-1] if transcript.turns else None
             repeat = last is not None and last.kind == "vote" and last.phase != phase.name
             return not repeat and not any(
-                turn.speaker == seat and not turn.partial for turn in sitting(transcript, phase)
+                turn.speaker == seat and not turn.partial for turn in latest_turns(transcript, phase)
             )
     return not done

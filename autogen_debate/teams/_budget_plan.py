@@ -1,21 +1,19 @@
 """Keeping back enough of the budget for the verdict."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from autogen_core.models import UserMessage
 
-from ..agents import ReplySchemas, TurnRunner
+from ..agents import ONE_RULING, TurnRunner
 from ..formats import Phase, Scenario
 from ..models import Budget, Cost, Model, ModelCall, ModelFailure, Request, no_aftermath
-from ..record import StepStarted, Transcript, nobody_challenged
+from ..record import TRAITS, StepStarted, Transcript
 from ._steps import step_of
 
 SHORT_OBJECTION_TOKENS = 60
 TOKENS_PER_ITEM = 80
 """One ruling, answer or follow-up in a reply."""
-DECISION_TOKENS = 200
 
 
 @dataclass
@@ -38,8 +36,7 @@ class BudgetPlanner:
         for turn in self.transcript.pending_turns():  # After a resume: these are not in the ledger yet.
             for call in self.transcript.calls_by_turn.get((turn.step, turn.speaker), [])[-1:]:
                 budget.kept_back += budget.aftermath(call.completion_tokens)
-        first_hearing = step.kind == "challenge" and nobody_challenged(self.transcript)
-        if not step.round or first_hearing or self.transcript.closing:
+        if not step.round or self.transcript.is_first_hearing(step) or self.transcript.closing:
             return True
         return budget.affords(await self._expected(step) + budget.aftermath(budget.typical_reply) * len(step.speakers))
 
@@ -48,8 +45,8 @@ class BudgetPlanner:
         if not (voices := self.speakers[self.scenario.seats_that("rule", "vote")[-1]].voices):
             return no_aftermath
         judge, readings = voices[0].model, sum(map(self._readings, self.scenario.stage("closing"))) or 1
-        per_objection = _prompt_tokens(judge, "", Request(ReplySchemas().judgement(["O10"], None)))
-        most = self.scenario.max_objections if step.kind == "challenge" else 0
+        per_objection = _prompt_tokens(judge, "", Request(ONE_RULING))
+        most = self.scenario.max_objections if TRAITS[step.kind].raises else 0
 
         def aftermath(reply_tokens: int) -> Cost:
             objections = min(reply_tokens // SHORT_OBJECTION_TOKENS, most)
@@ -67,12 +64,10 @@ class BudgetPlanner:
                 duty = await speaker.duty(step, speaker.voices[0])
             except ModelFailure:
                 continue
-            model, items = speaker.voices[0].model, len(duty.portion.items)
-            due = len(self.transcript.ledger.to_rule()) if step.kind == "rule" else 0
-            calls = max(math.ceil(due / max(items, 1)), step.poll.orders if step.poll else 1)
+            model, items = speaker.voices[0].model, len(duty.chunk.items)
             prompt_tokens = _prompt_tokens(model, speaker.system_message + duty.view, duty.request)
-            reply_tokens = items * TOKENS_PER_ITEM + (DECISION_TOKENS if step.kind == "rule" else 0)
-            total += self.budget.expected(model, prompt_tokens, reply_tokens) * calls
+            reply_tokens = items * TOKENS_PER_ITEM + duty.handler.reply_tokens
+            total += self.budget.expected(model, prompt_tokens, reply_tokens) * duty.handler.calls(duty.chunk)
         return total
 
 

@@ -5,7 +5,7 @@ from autogen_agentchat.messages import TextMessage
 
 from ..formats import Scenario
 from ..interop import leaves
-from ..record import RunEnded, StepEnded, Transcript, nobody_challenged
+from ..record import RunEnded, StepEnded, Transcript
 from ..termination import (
     ConsensusTermination,
     ConvergenceTermination,
@@ -27,8 +27,12 @@ class Conditions:
         self._scenario, self._stop_when = scenario, stop_when
         self._closers = [close_when] if close_when else [_BY_NAME[name]() for name in scenario.close_when]
         guards = scenario.guards
-        self._closers += [ConvergenceTermination()] * guards.evaluator + [DeadlockTermination()] * guards.deadlock
-        self._closers += [StanceTermination(guards.stance_gap)] * any(role.side for role in scenario.roles.values())
+        if guards.evaluator:
+            self._closers.append(ConvergenceTermination())
+        if guards.deadlock:
+            self._closers.append(DeadlockTermination())
+        if any(role.side for role in scenario.roles.values()):
+            self._closers.append(StanceTermination(guards.stance_gap))
         has_limit = close_when and any(isinstance(part, RoundLimitTermination) for part in leaves(close_when))
         if scenario.rounds and not has_limit:
             self._closers.append(RoundLimitTermination(scenario.rounds))
@@ -56,7 +60,7 @@ class Conditions:
             await self.show(messages)
         if not transcript.steps[-1].round or transcript.closing or self.close_reason:
             return
-        if transcript.steps[-1].kind == "challenge" and nobody_challenged(transcript):
+        if transcript.is_first_hearing(transcript.steps[-1]):
             return  # The round has not been played, and a resume plays it whole.
         # The argument closes between phases only, so that no challenger is cut off by another's reply.
         self._phase_so_far += messages

@@ -21,7 +21,6 @@ from ..record import (
     StepStarted,
     Transcript,
     Turn,
-    nobody_challenged,
     outcome_of,
 )
 from ..selectors import Floor, PhaseSelector, Slot, unwritten, upcoming
@@ -32,7 +31,7 @@ from ._gates import due_gate, turn_gate
 from ._messages import task_message, turn_message
 from ._options import Options
 from ._setup import Panel
-from ._steps import checked, reason_to_halt
+from ._steps import checked, is_needed_for_verdict, reason_to_halt
 
 LONGEST_PROMPT = 400_000
 MOST_PARTIAL_STEPS = 10_000
@@ -138,8 +137,11 @@ class Debate:
             self.record(Closing(reason=reason, agreed=agreed))
 
     def _wait(self, gate: Gate) -> None:
-        asked = self.transcript.gate is not None and self.transcript.gate.key == gate.key
-        self.record(*[gate] * (not asked), RunEnded(status="waiting", reason=gate.text))
+        waiting = RunEnded(status="waiting", reason=gate.text)
+        if self.transcript.gate and self.transcript.gate.key == gate.key:
+            self.record(waiting)
+        else:
+            self.record(gate, waiting)
 
     async def _advance(self) -> None:
         """Record one thing: a closing, a gate, the start of a step, or the end of the run."""
@@ -170,7 +172,7 @@ class Debate:
     async def _start_step(self, slots: Sequence[Slot]) -> None:
         transcript, scenario = self.transcript, self._scenario
         if (chosen := await self._selector.next_step(self._floor(slots[0]))) is None:
-            if any(slot.phase.stage == "closing" and slot.phase.kind in ("rule", "vote", "write") for slot in slots):
+            if any(map(is_needed_for_verdict, slots)):
                 return self.end("no_verdict", transcript.say("no_ruling"))
             return self._conclude()
         step = checked(chosen, slots, scenario, transcript)
@@ -212,7 +214,7 @@ class Debate:
         """Then there can be no verdict, and the judge is not paid for one."""
         transcript = self.transcript
         tried = all(seat in transcript.absent for seat in transcript.header.challengers) and not transcript.owed
-        return nobody_challenged(transcript) and tried
+        return transcript.nobody_challenged and tried
 
     def _conclude(self) -> None:
         outcome = outcome_of(self.transcript)

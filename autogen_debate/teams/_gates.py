@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..agents import TurnRunner, instructions, read_turn, to_move
+from ..agents import TurnRunner
 from ..errors import InputError
 from ..formats import Scenario
-from ..models import ModelFailure
+from ..models import ModelFailure, read_reply
 from ..record import Event, Gate, Intervention, StepStarted, Transcript, Usage, encodable, label, outcome_of
 from ..selectors import Slot
 
@@ -21,7 +21,8 @@ def due_gate(scenario: Scenario, transcript: Transcript, slots: Sequence[Slot]) 
     wanted = {*scenario.gates, *(["sign_off"] if scenario.checklist else [])}
     for trigger, occasion, text in _occasions(scenario, transcript, slots):
         if trigger in wanted and (key := f"{trigger} {occasion}") not in transcript.passed:
-            return Gate(trigger=trigger, key=key, text=text, checklist=scenario.checklist * (trigger == "sign_off"))
+            checklist = scenario.checklist if trigger == "sign_off" else []
+            return Gate(trigger=trigger, key=key, text=text, checklist=checklist)
     return None
 
 
@@ -32,10 +33,8 @@ def _occasions(scenario: Scenario, transcript: Transcript, slots: Sequence[Slot]
     phase_over = not slots or (slots[0].phase.name, slots[0].round) != (step.phase, step.round)
     if drifts := [event for event in transcript.guards if event.guard in DRIFTS and event.action == "flagged"]:
         yield "drift", len(drifts), say("gate_drift", reason=drifts[-1].text)
-    if step.kind == "answer" and phase_over:
-        answered = (item for item in ledger.originals if item.stands and item.severity == "high" and item.answers)
-        if refused := ", ".join(item.id for item in answered if item.answers[-1].stance != "fixed"):
-            yield "refused_high", refused, say("gate_refused_high", ids=refused)
+    if phase_over and (refused := ", ".join(transcript.refused())):
+        yield "refused_high", refused, say("gate_refused_high", ids=refused)
     if phase_over:
         yield f"after:{step.phase}", step.step, say("gate_after", phase=step.phase)
     usage, closing = Usage.of(transcript.calls), transcript.closing
@@ -57,7 +56,7 @@ def _occasions(scenario: Scenario, transcript: Transcript, slots: Sequence[Slot]
 
 async def turn_gate(speaker: TurnRunner, step: StepStarted) -> Gate:
     duty, transcript = await speaker.duty(step, None), speaker.transcript
-    text = transcript.say("gate_turn", name=transcript.name(speaker.seat), how=instructions(duty))
+    text = transcript.say("gate_turn", name=transcript.name(speaker.seat), how=duty.handler.typing_help(duty.task))
     return Gate(
         trigger="turn", key=f"turn {step.step} {speaker.seat}", text=text, seat=speaker.seat, view=duty.briefing
     )
@@ -103,7 +102,7 @@ class Reply:
                 action="reject" if self.reject else "approve" if signs else "steer",
                 guidance=encodable(self.guidance.strip()),
                 until_round=_next_round(scenario, transcript) if grants and not self.reject else 0,
-                checklist=gate.checklist * signs,
+                checklist=gate.checklist if signs else [],
                 **self._overrules(scenario, transcript),
             )
         ]
@@ -111,9 +110,12 @@ class Reply:
     async def _turn(self, speaker: TurnRunner) -> Event:
         duty = await speaker.duty(speaker.transcript.steps[-1], None)
         try:
-            return speaker.turn(to_move(read_turn(encodable(self.say), duty), duty, speaker.background), duty)
+            reply = duty.handler.typed(encodable(self.say), duty.task)
+            return duty.turn(duty.read(read_reply(reply, duty.task.schema)))
         except ModelFailure as failure:
-            raise InputError(f"That is no whole turn: {failure.message}. {instructions(duty)}") from None
+            raise InputError(
+                f"That is no whole turn: {failure.message}. {duty.handler.typing_help(duty.task)}"
+            ) from None
 
     def _overrules(self, scenario: Scenario, transcript: Transcript) -> dict[str, Any]:
         given = {key.strip().upper(): value.strip() for key, value in self.overrule.items()}

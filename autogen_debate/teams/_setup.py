@@ -217,9 +217,7 @@ class Panel:
                 for key, asked in phase.fields.items()
             },
             reported={phase.name: translated(phase.report, language, "") for phase in scenario.phases if phase.report},
-            proposal_file=next(
-                (phase.files[0] for phase in scenario.phases if phase.kind == "propose" and phase.files), None
-            ),
+            proposal_file=next((phase.files[0] for phase in scenario.phases_that("propose") if phase.files), None),
             foregone=scenario.on_empty if proposal and not proposal.text.strip() else None,
             parent=scenario.parent,
             brief=Brief(

@@ -4,10 +4,19 @@ from collections.abc import Sequence
 
 from ..errors import SelectorError
 from ..formats import Phase, Scenario
-from ..record import Absence, Option, Poll, StepStarted, Transcript, describe_absences, majority, no_result, positions
+from ..record import (
+    TRAITS,
+    Absence,
+    Option,
+    Poll,
+    StepStarted,
+    Transcript,
+    describe_absences,
+    majority,
+    no_result,
+    positions,
+)
 from ..selectors import Slot, Step, waiting
-
-INDISPENSABLE = ("propose", "answer", "rule", "plan", "write")
 
 
 def checked(chosen: Step, slots: Sequence[Slot], scenario: Scenario, transcript: Transcript) -> StepStarted:
@@ -55,12 +64,16 @@ def _poll(phase: Phase, scenario: Scenario, transcript: Transcript) -> Poll:
     )
 
 
+def is_needed_for_verdict(slot: Slot) -> bool:
+    return slot.phase.stage == "closing" and slot.phase.kind in ("rule", "vote", "write")
+
+
 def reason_to_halt(step: StepStarted, scenario: Scenario, transcript: Transcript) -> str | None:
     """Why no verdict can come of going on. A resume starts with the turns that are missing."""
     phase = scenario.phase(step.phase)
     absent = [entry.speaker for entry in transcript.latest_entries() if isinstance(entry, Absence)]
     # A side that goes unheard would lose by default.
-    if needed := [seat for seat in absent if step.kind in INDISPENSABLE or scenario.roles[seat].side]:
+    if needed := [seat for seat in absent if TRAITS[step.kind].indispensable or scenario.roles[seat].side]:
         return describe_absences(transcript, needed)
     if step.kind not in ("position", "vote") or waiting(scenario, transcript, phase, step.round) or transcript.owed:
         return None

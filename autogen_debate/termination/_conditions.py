@@ -14,7 +14,7 @@ from ..errors import ScenarioError
 from ..evidence import NEAR_COPY, Similarity, lexical_similarity
 from ..interop import import_path, imported
 from ..models import ModelFailure, Schema, one_of, read_reply, record
-from ..record import say
+from ..record import TRAITS, say
 
 
 class _Condition(TerminationCondition):
@@ -161,7 +161,7 @@ class RepetitionTermination(_Condition, Component[RepetitionConfig]):
             return [self._was_said(message.to_text())]
         if "absent" in message.metadata:
             return []
-        if message.metadata["kind"] in ("speak", "position"):
+        if TRAITS[message.metadata["kind"]].prose:
             return [self._was_said(message.to_text()) or "stale" in message.metadata]
         if "stale" in message.metadata:
             return [True]

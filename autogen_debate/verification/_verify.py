@@ -8,7 +8,7 @@ from typing import Any
 
 from autogen_core.code_executor import CodeExecutor
 
-from ..agents import leading, material, quoted_tokens
+from ..agents import leading, material, quoted_tokens, strategy_for
 from ..errors import InputError
 from ..evidence import Background, Reader, diff_lines, expanded, locate, sentences, terms
 from ..formats import Scenario
@@ -114,13 +114,16 @@ class Verifier:
         return check
 
     async def _read(self, check: Check, objection: Objection, parts: list[str], shown: list[Document]) -> None:
-        quote = text()
-        if self.consultant.model.small:  # It cannot copy a sentence, but it can pick one.
+        def related() -> list[str]:
+            """Offered any new sentence, a model cites it for any check."""
             fresh = [line for item in shown for line in sentences(item.text) if not locate(line, self._reviewed)]
-            # Offered any new sentence, it cites it for any check.
             wanted = _telling_terms(f"{objection.problem} {objection.fix} {objection.quote}")
-            related = [line for line in fresh if len(_telling_terms(line) & wanted) >= LEAST_QUOTE_TERMS]
-            quote = text(choices=["", *related[:MOST_QUOTABLE]])
+            return [
+                "",
+                *[line for line in fresh if len(_telling_terms(line) & wanted) >= LEAST_QUOTE_TERMS][:MOST_QUOTABLE],
+            ]
+
+        quote = strategy_for(self.consultant.model).quote(related)
         schema = record(quote=optional(quote), reason=text(1), met={"type": "boolean"})
         answer = await self.consultant.ask("verify", parts, schema)
         check.quote, check.reason, check.status = answer.get("quote", ""), answer["reason"], "unmet"

@@ -1,0 +1,127 @@
+"""Raising objections, and following up on the answers."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from ...evidence import locate
+from ...models import Schema, listed, nullable, one_of, optional, record, text
+from ...record import SEVERITIES, Challenge, Document, Judgement, Objection, label, one_line
+from ...selectors import cap
+from .._chunks import Chunk
+from .._context import Fault, Reply, Task
+from .._material import thread
+from .._person import filled, in_english, split_line
+from ._base import BOOLEAN, Handler
+
+RESOLVED_SHOWN = 9
+
+
+class ChallengeHandler(Handler[Challenge], kind="challenge"):
+    temperature = 0.8
+    cut_warning = "sections"
+    how = "how_challenge"
+    hears_ruling = True
+
+    def task(self, chunk: Chunk) -> Task:
+        ids, most, known = [item.id for item in chunk.items], self.allowance(chunk), self.repeatable()
+        least = min(max(self.role.min_objections - len(self.ledger.raised_by(self.seat)), 0), most)
+        values = {"follow_ups": ids, "allowance": most, "least": least, "can_repeat": bool(known)}
+        return Task("challenge", self.schema(ids, self.objections(chunk, least, most)), values)
+
+    def alone(self, most: int) -> Task:
+        return Task("challenge", self.schema([], listed(self.objection(text(1)), most)), {"allowance": most})
+
+    def schema(self, ids: list[str], objections: Schema) -> Schema:
+        follow_up = record(reason=text(1), status=one_of(("resolved", "open")))
+        due = {"follow_ups": record(**dict.fromkeys(ids, follow_up))} if ids else {}
+        return record(**due, objections=objections, **self.notes("missing_information"), satisfied=optional(BOOLEAN))
+
+    def objections(self, chunk: Chunk, least: int, most: int) -> Schema:
+        return listed(self.objection(text(1)), most, least)
+
+    def objection(self, quote: Schema, details: Sequence[str] = ("scenario", "impact", "fix")) -> Schema:
+        keys = {"quote": optional(quote), "problem": self.sentence("problem")}
+        keys |= {name: optional(self.sentence(name)) for name in details} | {"severity": one_of(SEVERITIES)}
+        if known := self.repeatable():
+            keys["repeats"] = nullable(one_of(known))
+        return record(**keys)
+
+    def repeatable(self) -> list[str]:
+        return [item.id for item in self.visible_objections]
+
+    def allowance(self, chunk: Chunk) -> int:
+        """What is left of the cap, shared among the sections that the seat has yet to read; at least one each."""
+        left = max(cap(self.scenario, self.ledger, self.seat) - len(self.ledger.raised_by(self.seat)), 0)
+        if chunk.span is None or self.ledger.draft.was_read_by(self.seat):
+            return max(left, 1) if self.phase.stage == "closing" else left
+        sections_left = math.ceil((len(self.proposal) - chunk.span[0]) / len(chunk.text))
+        return max(math.ceil(left / sections_left), 1)
+
+    def version(self) -> str:
+        return self.ledger.draft.text
+
+    def due(self) -> list[Objection]:
+        return self.ledger.to_follow_up(self.seat)
+
+    def unread(self) -> list[int]:
+        return self.ledger.draft.unread(self.seat)
+
+    def thread(self, objection: Objection) -> str:
+        return thread(objection, self.transcript, for_its_author=True)
+
+    def other_objections(self, chunk: Chunk, task: Task) -> list[Objection]:
+        """In a long argument, the oldest resolved ones drop out, or each turn would cost more than the last."""
+        others = super().other_objections(chunk, task)
+        forgotten = set([item.id for item in others if item.status == "resolved"][:-RESOLVED_SHOWN])
+        return [item for item in others if item.id not in forgotten]
+
+    def read(self, reply: Reply, task: Task, chunk: Chunk) -> Challenge:
+        challenge, sources = Challenge.model_validate({"span": chunk.span} | reply), self.sources()
+        draft = Document(name=self.transcript.say("revised_draft"), text=self.ledger.draft.text)
+        sources.insert(1 if self.header.brief.proposal else 0, draft)
+        for turn, _ in self.transcript.moves(Judgement)[-1:]:
+            sources.append(Document(name=self.transcript.name(turn.speaker), text=turn.text))
+        for raised in challenge.objections:
+            raised.location = locate(raised.quote, sources)
+        if challenge.objections or any(item.status == "open" for item in challenge.follow_ups.values()):
+            challenge.satisfied = False
+        return challenge
+
+    def describe(self, move: Challenge) -> list[str]:
+        say = self.transcript.say
+        lines = [self.entry(key, item.status, item.reason) for key, item in move.follow_ups.items()]
+        for raised in move.objections:
+            again = f" ({say('repeats', id=raised.repeats)})" if raised.repeats else ""
+            lines.append(f"[{label(self.header.language, raised.severity)}] {one_line(raised.problem)}{again}")
+            if raised.fix:
+                lines.append(f"  {say('fix')}: {one_line(raised.fix)}")
+        if not move.objections:
+            lines.append(say("satisfied" if move.satisfied else "nothing_new"))
+        return lines
+
+    @staticmethod
+    def own_words(move: Challenge) -> list[str]:
+        return [item.reason for item in move.follow_ups.values()] + [raised.problem for raised in move.objections]
+
+    def faults(self, move: Challenge, task: Task) -> Iterator[Fault]:
+        if len(move.objections) < (least := task.values["least"]):
+            yield Fault("too_few", f"it needs at least {least} objections", str(least))
+
+    def raised(self, move: Challenge) -> int:
+        return len(move.objections)
+
+    def merged(self, first: Challenge, second: Challenge) -> Challenge:
+        """Sending a turn back must not cost it an objection."""
+        known = {raised.problem for raised in first.objections}
+        objections = first.objections + [raised for raised in second.objections if raised.problem not in known]
+        return second.model_copy(update={"objections": objections, "satisfied": second.satisfied and not objections})
+
+    def from_lines(self, lines: list[str], keyed: Reply, task: Task) -> Reply:
+        objections = []
+        for line in filled(lines):
+            head, tail = split_line(line)
+            if tail and in_english(head) in SEVERITIES:
+                objections.append({"problem": tail, "severity": in_english(head)})
+            elif line.casefold().strip(".。") not in ("satisfied", "没有异议"):
+                objections.append({"problem": line, "severity": "medium"})
+        return {"objections": objections, "satisfied": not objections}

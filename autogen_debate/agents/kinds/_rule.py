@@ -1,0 +1,99 @@
+"""Ruling on each objection, and deciding."""
+
+import math
+
+from ...evidence import locate
+from ...models import Schema, estimate_tokens, listed, nullable, one_of, optional, record, schema_in_words, text
+from ...record import SEVERITIES, Decision, Judgement, Objection, one_line
+from .._chunks import Chunk
+from .._context import Reply, Task
+from .._person import filled
+from ._base import Handler
+
+ASSIGNMENT = {"owner": nullable(text()), "due": nullable(text())}
+RULING = record(
+    reason=text(),
+    ruling=one_of(("upheld", "dismissed")),
+    severity=optional(one_of(SEVERITIES)),
+    change=nullable(text()),
+    check=nullable(text()),
+    **ASSIGNMENT,
+)
+ONE_RULING = record(rulings=record(O10=RULING))
+"""To estimate what each objection adds to a judge's prompt."""
+
+
+class RuleHandler(Handler[Judgement], kind="rule"):
+    temperature = 0.5
+    reply_tokens = 200
+    cut_warning = "sections"
+    how = "how_rule"
+    assignment = ASSIGNMENT
+
+    def task(self, chunk: Chunk) -> Task:
+        ids, last, keys = [item.id for item in chunk.items], self.decides(chunk), []
+        properties = {"rulings": record(**dict.fromkeys(ids, self.ruling()))} if ids else {}
+        if last:
+            properties |= self.notes("key_decisions") | self.notes("assumptions") | self.notes("risks")
+            keys = self.field_keys()
+            if self.phase.actions:
+                keys.append("actions: next steps beyond the changes required; owner and due only if named")
+                action = record(what=self.sentence("what"), check=nullable(self.sentence("check")), **self.assignment)
+                properties["actions"] = optional(listed(action, self.list_length))
+            properties |= self.gaps() | {"reason": text(2)} | self.fields()
+            properties["decision"] = one_of(self.scenario.decisions)
+        edited = self.ledger.submitted is not None and bool(self.ledger.draft.changes)
+        return Task("rule", record(**properties), {"ids": ids, "last": last, "submitted": edited}, keys, not last)
+
+    def decides(self, chunk: Chunk) -> bool:
+        return not chunk.partial
+
+    def ruling(self) -> Schema:
+        return RULING
+
+    def version(self) -> str:
+        return super().version() if self.ledger.submitted is None else self.ledger.submitted
+
+    def due(self) -> list[Objection]:
+        return self.ledger.to_rule()
+
+    def calls(self, chunk: Chunk) -> int:
+        return max(math.ceil(len(self.due()) / max(len(chunk.items), 1)), 1)
+
+    def item_tokens(self) -> int:
+        return estimate_tokens(schema_in_words(ONE_RULING))
+
+    def other_objections(self, chunk: Chunk, task: Task) -> list[Objection]:
+        return [] if task.partial else super().other_objections(chunk, task)
+
+    def history(self, chunk: Chunk, task: Task, cuts: list[str]) -> list[str]:
+        parts = super().history(chunk, task, cuts)
+        if self.transcript.absent:
+            parts.append(f"Not heard: {one_line(', '.join(map(self.transcript.name, self.transcript.absent)))}.")
+        return parts
+
+    def read(self, reply: Reply, task: Task, chunk: Chunk) -> Judgement:
+        judgement = Judgement.model_validate(reply | {"decision": None if task.partial else Decision(**reply)})
+        sources = self.sources()
+        for items in (judgement.rulings.values(), judgement.actions):
+            for item in items:  # An owner or a date that the user never gave is invented, however plausible.
+                item.owner = item.owner if locate(item.owner or "", sources) else None
+                item.due = item.due if locate(item.due or "", sources) else None
+        return judgement
+
+    def describe(self, move: Judgement) -> list[str]:
+        say, lines = (
+            self.transcript.say,
+            [self.entry(key, item.ruling, item.reason) for key, item in move.rulings.items()],
+        )
+        if move.decision:
+            lines.append(self.entry(say("judge_decides"), move.decision.decision, move.decision.reason))
+        return lines + [f"{say('action')}: {one_line(action.what)}" for action in move.actions]
+
+    @staticmethod
+    def own_words(move: Judgement) -> list[str]:
+        reasons = [ruling.reason for ruling in move.rulings.values()]
+        return [*reasons, move.decision.reason] if move.decision else reasons
+
+    def from_lines(self, lines: list[str], keyed: Reply, task: Task) -> Reply:
+        return {"reason": " ".join([keyed["reason"], *filled(lines)])} if "reason" in keyed else {}

@@ -1,0 +1,1 @@
+"""What a small model gets in place of the usual handlers. docs/embedded.md has the reasons."""
