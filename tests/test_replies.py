@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autogen_debate import Scenario
 from autogen_debate.agents import HANDLERS
 from autogen_debate.agents._views import View
 from autogen_debate.evidence import Background
+from autogen_debate.formats import from_format
 from autogen_debate.models._failures import ModelFailure
 from autogen_debate.models._replies import read_reply
 from autogen_debate.record import Transcript
@@ -149,7 +149,7 @@ async def test_whatever_is_read_makes_a_turn_that_can_be_stored(kind):
     whole = Transcript.load((await (await run_team()).save_state())["transcript"])
     step = next(step for step in reversed(whole.steps) if step.kind == kind)
     so_far = Transcript(whole.header, whole.events[: whole.events.index(step) + 1])
-    handler = HANDLERS[kind](Scenario.from_format("review"), so_far, Background([]), step.speakers[0], step)
+    handler = HANDLERS[kind](from_format("review"), so_far, Background([]), step.speakers[0], step)
     call = await View(handler, 100_000, "").prepare()
 
     @settings(max_examples=60, deadline=None, database=None, derandomize=True)
