@@ -67,7 +67,8 @@ class Jobs:
             try:
                 if row.problem:
                     raise InputError(f"{row.problem}.")
-                if (first := seen.setdefault(_id_of(row), row.line)) != row.line:
+                first = seen.setdefault(_id_of(row), row.line)
+                if first != row.line:
                     raise InputError(f"line {first} has the id {_id_of(row)!r} too. Give each row its own.")
                 yield self._job(row)
             except DebateError as error:
@@ -92,7 +93,8 @@ class Jobs:
         given, text = row.values.get("proposal", ""), row.values.get("proposal_text", "")
         if given and text:
             raise InputError("it has both proposal and proposal_text. Remove one.")
-        if given and "\n" not in (name := given.strip()) and name:
+        name = given.strip()
+        if name and "\n" not in name:
             if os.path.exists(beside(self.rows.path.parent, name)):
                 return reader.joined(self._path(name))
             if _FILE_NAME.fullmatch(name) and not re.search(r"[，。：；]", name):

@@ -77,7 +77,8 @@ class Batch:
             return self.listener.bad_row(BadRow(job.row.line, str(error)))
         if stored and (stored.finished or stored.gate):
             return self.listener.result(job, build_report(stored), stored, earlier=True)
-        if (share := await self._share(job)) is not None:
+        share = await self._share(job)
+        if share is not None:
             self._running.add(asyncio.create_task(self._debate(job, debate, stored, share)))
         return None
 

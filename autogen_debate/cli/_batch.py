@@ -21,7 +21,7 @@ from ._exit import Exit, gravest
 from ._limits import allow_open_files
 from ._output import Output, as_json, print_rows, tell
 from ._progress import seating_text
-from ._scenarios import RowScenarios
+from ._scenarios import Scenarios
 
 DEBATES_ON_WORKERS = 500
 SUMMARY_FILE = "summary.csv"
@@ -89,7 +89,7 @@ def _cell(value: object) -> object:
 
 
 def run_batch(
-    path: Path, scenarios: RowScenarios, output: Output, budget: BatchBudget, label: str, temporal: str | None
+    path: Path, scenarios: Scenarios, output: Output, budget: BatchBudget, label: str, temporal: str | None
 ) -> Exit:
     rows, service = Rows(path, KEYS), Service(temporal, sharing_clients())
     total = sum(1 for _ in rows)

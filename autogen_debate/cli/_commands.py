@@ -1,4 +1,7 @@
-"""The commands and their flags. The work is imported late, so that --help answers at once."""
+"""The commands and their flags. The work is imported late, so that --help answers at once.
+
+A parameter that is named after a scenario field reaches the scenario through `context.params`.
+"""
 
 import io
 import sys
@@ -9,7 +12,7 @@ from typer import Argument, Option
 
 from ..errors import DebateError
 from . import _flags as flags
-from . import _history_commands, _many_commands
+from . import _history_commands, _many_commands, _serve
 from ._exit import Exit
 
 app = typer.Typer(
@@ -25,6 +28,7 @@ app = typer.Typer(
 
 @app.command()
 def run(
+    context: typer.Context,
     question: Annotated[str, Argument(metavar="[QUESTION]", help="What to decide.", show_default=False)] = "",
     format: flags.Format = None,
     scenario: flags.ScenarioFile = None,
@@ -33,15 +37,15 @@ def run(
     file: flags.Files = None,
     background: flags.Background = None,
     goal: flags.Goal = None,
-    constraint: flags.Constraints = None,
+    constraints: flags.Constraints = None,
     focus: flags.Focus = None,
-    pin: flags.Pinned = None,
+    pinned: flags.Pinned = None,
     revise: Annotated[str | None, Option(metavar="ID|last", help="Review that debate's final proposal.")] = None,
     follow_up: Annotated[str | None, Option(metavar="ID|last", help="Ask a question that follows from it.")] = None,
     precedent: Annotated[list[str] | None, Option(metavar="ID", help="Show that verdict as background.")] = None,
     repeat: Annotated[int, Option(metavar="N", min=1, help="Run N debates, and report how far they agree.")] = 1,
     person: Annotated[list[str] | None, Option(metavar="ROLE", help="A person takes this seat.")] = None,
-    gate: flags.Gates = None,
+    gates: flags.Gates = None,
     checklist: flags.Checklist = None,
     language: flags.Language = None,
     model: flags.Models = None,
@@ -61,36 +65,16 @@ def run(
     from ..service import Service
     from . import _output, _run, _scenarios
 
-    chosen = _scenarios.new(
-        format,
-        scenario,
-        trust_scenario,
-        model or [],
-        person or [],
-        **_scenarios.inputs(question, proposal, file or []),
-        background=background,
-        goal=goal,
-        constraints=constraint,
-        focus=focus,
-        pinned=pin,
-        gates=gate,
-        checklist=checklist,
-        language=language,
-        base_url=base_url,
-        context_tokens=context_tokens,
-        rounds=rounds,
-        timeout=timeout,
-        budget_tokens=budget_tokens,
-        budget_usd=budget_usd,
-        budget_seconds=budget_seconds,
-    )
-    output = _output.Output(json, out, fail_on and fail_on.value)
+    inputs = _scenarios.inputs(question, proposal, file or [])
+    chosen = _scenarios.Scenarios(context.params, model, **inputs).one(person or [])
+    output = _output.Output(json, out, fail_on)
     earlier = {"revises": revise, "follows": follow_up, "precedents": precedent or []}
     raise typer.Exit(_run.start(Service(temporal), chosen, output, repeat, **earlier))
 
 
 @app.command()
 def resume(
+    context: typer.Context,
     debate: flags.DebateId,
     approve: Annotated[bool, Option("--approve", help="At a gate: go on. At sign-off: confirm the checklist.")] = False,
     reject: Annotated[bool, Option("--reject", help="At a gate: end the debate with the decision reject.")] = False,
@@ -118,25 +102,12 @@ def resume(
 ) -> None:
     """Carry on with a debate that stopped. No finished call is repeated."""
     from ..service import Service
-    from . import _gates, _output, _run
+    from . import _gates, _output, _run, _scenarios
 
     answer = {"approve": approve, "reject": reject, "guidance": guide, "grant_round": grant_round, "reason": reason}
-    status = _run.resume(
-        Service(temporal),
-        debate,
-        _gates.from_flags(answer, overrule or [], say, by),
-        _output.Output(json, out, fail_on and fail_on.value),
-        models=model or [],
-        here=here,
-        base_url=base_url,
-        context_tokens=context_tokens,
-        rounds=rounds,
-        timeout=timeout,
-        budget_tokens=budget_tokens,
-        budget_usd=budget_usd,
-        budget_seconds=budget_seconds,
-    )
-    raise typer.Exit(status)
+    reply = _gates.from_flags(answer, overrule or [], say, by)
+    changes = _scenarios.fields(context.params) | {"models": model or [], "here": here}
+    raise typer.Exit(_run.resume(Service(temporal), debate, reply, _output.Output(json, out, fail_on), **changes))
 
 
 @app.command()
@@ -155,30 +126,10 @@ def rerun(
 
     service = Service()
     chosen = service.rerun(debate, model or [], base_url=base_url, rounds=rounds)
-    raise typer.Exit(_run.start(service, chosen, _output.Output(json, out, fail_on and fail_on.value)))
+    raise typer.Exit(_run.start(service, chosen, _output.Output(json, out, fail_on)))
 
 
-@app.command()
-def serve(
-    host: Annotated[str, Option(help="Any address but loopback needs DEBATE_TOKEN.")] = "127.0.0.1",
-    port: Annotated[int, Option(help="0 takes any free one.")] = 8765,
-    allow_host: Annotated[list[str] | None, Option(metavar="NAME", help="A name by which it is reached.")] = None,
-    model: flags.Models = None,
-    offer: Annotated[list[str] | None, Option(metavar="PROVIDER:NAME", help="A model that users may pick.")] = None,
-    base_url: flags.BaseUrl = None,
-    context_tokens: flags.ContextTokens = None,
-    timeout: flags.Timeout = None,
-    budget_tokens: flags.BudgetTokens = None,
-    budget_usd: flags.BudgetUsd = None,
-    budget_seconds: flags.BudgetSeconds = None,
-    temporal: flags.Temporal = None,
-) -> None:
-    """Serve the web page and the HTTP API."""
-    from . import _serve
-
-    limits = {"base_url": base_url, "context_tokens": context_tokens, "timeout": timeout}
-    budget = {"budget_tokens": budget_tokens, "budget_usd": budget_usd, "budget_seconds": budget_seconds}
-    _serve.serve(host, port, allow_host or [], model or [], offer or [], temporal, **limits, **budget)
+app.command()(_serve.serve)
 
 
 @app.command()
@@ -195,6 +146,7 @@ def formats(name: Annotated[str | None, Argument(help="Print this one, as a scen
 
 @app.command()
 def check(
+    context: typer.Context,
     format: flags.Format = None,
     scenario: flags.ScenarioFile = None,
     trust_scenario: flags.Trust = False,
@@ -205,8 +157,7 @@ def check(
     """Test each seat's model with one tiny call."""
     from . import _check, _scenarios
 
-    chosen = _scenarios.new(format, scenario, trust_scenario, model or [], [], base_url=base_url, timeout=timeout)
-    raise typer.Exit(_check.check(chosen))
+    raise typer.Exit(_check.check(_scenarios.Scenarios(context.params, model).one()))
 
 
 app.add_typer(_many_commands.app)

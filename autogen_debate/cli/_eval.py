@@ -14,12 +14,12 @@ from ._bar import Bar
 from ._exit import Exit
 from ._output import Output, tell
 from ._progress import seating_text
-from ._scenarios import RowScenarios
+from ._scenarios import Scenarios
 
 CARRY_ON = "Nothing is lost. The same command carries on."
 
 
-def evaluate(path: Path, scenarios: RowScenarios, output: Output, label: str, *, baselines: bool) -> Exit:
+def evaluate(path: Path, scenarios: Scenarios, output: Output, label: str, *, baselines: bool) -> Exit:
     cases = _cases(path, scenarios)
     output.prepare([path])
     tell(seating_text(Service().panel(cases[0].job.scenario)))
@@ -37,7 +37,7 @@ def evaluate(path: Path, scenarios: RowScenarios, output: Output, label: str, *,
     return Exit.DECIDED
 
 
-def _cases(path: Path, scenarios: RowScenarios) -> list[Case]:
+def _cases(path: Path, scenarios: Scenarios) -> list[Case]:
     """All or none: figures on some of the cases would pass for figures on the file."""
 
     def scenario_for(row: Row) -> Scenario:

@@ -1,6 +1,5 @@
 """The commands on stored debates."""
 
-import asyncio
 from pathlib import Path
 from typing import Annotated
 
@@ -96,6 +95,8 @@ def stats(
     repository = Repository()
     debates = [repository.find(debate)] if debate else [entry.id for entry in repository.entries()]
     if score_gain:
+        import asyncio
+
         from ..service import Service
 
         asyncio.run(Service(repository=repository).score_gains(debates, _output.tell, model=model, base_url=base_url))

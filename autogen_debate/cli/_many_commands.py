@@ -15,6 +15,7 @@ Label = Annotated[str, Option(metavar="TEXT", help="Under a new label, nothing c
 
 @app.command()
 def batch(
+    context: typer.Context,
     rows: Annotated[Path, Argument(metavar="FILE", help="JSON Lines or CSV: id, question, proposal, files, format.")],
     format: flags.Format = None,
     scenario: flags.ScenarioFile = None,
@@ -23,10 +24,10 @@ def batch(
     file: flags.Files = None,
     background: flags.Background = None,
     goal: flags.Goal = None,
-    constraint: flags.Constraints = None,
+    constraints: flags.Constraints = None,
     focus: flags.Focus = None,
-    pin: flags.Pinned = None,
-    gate: flags.Gates = None,
+    pinned: flags.Pinned = None,
+    gates: flags.Gates = None,
     checklist: flags.Checklist = None,
     language: flags.Language = None,
     model: flags.Models = None,
@@ -49,35 +50,18 @@ def batch(
     from ..formats import changed
     from . import _batch, _output, _scenarios
 
-    scenarios = _scenarios.RowScenarios(
-        format,
-        scenario,
-        trust_scenario,
-        model or [],
-        **_scenarios.inputs("", proposal, file or []),
-        background=background,
-        goal=goal,
-        constraints=constraint,
-        focus=focus,
-        pinned=pin,
-        gates=gate,
-        checklist=checklist,
-        language=language,
-        base_url=base_url,
-        context_tokens=context_tokens,
-        rounds=rounds,
-        timeout=timeout,
-        concurrency=concurrency,
-    )
+    inputs = _scenarios.inputs("", proposal, file or [])
+    scenarios = _scenarios.Scenarios(context.params, model, **inputs, **dict.fromkeys(_scenarios.BUDGETS))
     limits = {"budget_tokens": budget_tokens, "budget_usd": budget_usd, "budget_seconds": budget_seconds}
     changed(scenarios.of(None), **limits)  # For its checks.
-    output = _output.Output(json, out, fail_on and fail_on.value)
+    output = _output.Output(json, out, fail_on)
     budget = BatchBudget(budget_tokens, budget_usd, budget_seconds)
     raise typer.Exit(_batch.run_batch(rows, scenarios, output, budget, label, temporal))
 
 
 @app.command("eval")
 def evaluate(
+    context: typer.Context,
     cases: Annotated[Path, Argument(metavar="CASES", help="JSON Lines: a batch's rows, with flaws or an answer.")],
     format: flags.Format = None,
     scenario: flags.ScenarioFile = None,
@@ -95,8 +79,7 @@ def evaluate(
     """Measure a debate against one call, and against as many calls as the same tokens buy."""
     from . import _eval, _output, _scenarios
 
-    settings = {"base_url": base_url, "context_tokens": context_tokens, "rounds": rounds, "timeout": timeout}
-    scenarios = _scenarios.RowScenarios(format, scenario, trust_scenario, [model] if model else [], **settings)
+    scenarios = _scenarios.Scenarios(context.params, [model] if model else [])
     output = _output.Output(json, out, stem="eval")
     raise typer.Exit(_eval.evaluate(cases, scenarios, output, label, baselines=not debate_only))
 

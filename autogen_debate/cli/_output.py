@@ -105,7 +105,8 @@ class Output:
 
     def save_files(self, files: Mapping[str, str], subfolder: str) -> None:
         """A model named these, so none may replace a file of the user's or follow a link out of the folder."""
-        if (folder := self.folder) is None or not files:
+        folder = self.folder
+        if folder is None or not files:
             return
         if problem := next(filter(None, map(path_problem, files)), None):
             raise InputError(f"The files were not written: {problem}. Copy them from the report.")

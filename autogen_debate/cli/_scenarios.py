@@ -2,7 +2,7 @@
 
 import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,20 @@ from ._output import tell
 
 STDIN = "-"
 
+Flags = Mapping[str, Any]
+"""What a command was given, by the names of its parameters."""
+
+BUDGETS = ("budget_tokens", "budget_usd", "budget_seconds")
+_FIELDS = (
+    "background", "goal", "constraints", "focus", "pinned", "gates", "checklist", "language", "base_url",
+    "context_tokens", "rounds", "timeout", "concurrency", *BUDGETS,
+)  # fmt: skip
+
+
+def fields(flags: Flags) -> dict[str, Any]:
+    """The flags that were given, of those that set the scenario field of the same name."""
+    return {key: _storable(flags[key]) for key in _FIELDS if flags.get(key) not in (None, (), [])}
+
 
 def inputs(question: str, proposal: str | None, files: Sequence[str]) -> dict[str, Any]:
     if [question, proposal, *files].count(STDIN) > 1:
@@ -26,7 +40,7 @@ def inputs(question: str, proposal: str | None, files: Sequence[str]) -> dict[st
         return read_stdin(allow_empty) if name == STDIN else Path(name)
 
     return {
-        "question": (read_stdin().text if question == STDIN else question) or None,
+        "question": encodable(read_stdin().text if question == STDIN else question) or None,
         "proposal": proposal and source(proposal, allow_empty=True),  # The format says what an empty one means.
         "files": list(map(source, files)) or None,
     }
@@ -44,34 +58,34 @@ def read_stdin(allow_empty: bool = False) -> Document:
     return document
 
 
-def new(
-    format: str | None, path: Path | None, trust: bool, models: Sequence[str], people: Sequence[str], **fields: Any
-) -> Scenario:
-    given = {key: _storable(value) for key, value in fields.items() if value is not None}
-    if path:
-        scenario = from_file(path, extends=format, trust=trust, **given)
-    else:
-        scenario = from_format(format or DEFAULT_FORMAT, **given)
-    for seat in people:
-        if seat not in scenario.roles:
-            raise ScenarioError(f"--person: {seat!r} is no role. Use one of: {', '.join(scenario.roles)}.")
-        scenario.roles[seat].person = True
-    return seated(scenario, models)
+class Scenarios:
+    """A command's flags, applied to the format that it names or to the one that a row of its file names."""
 
-
-class RowScenarios:
-    """The flags, applied to whichever format a row names."""
-
-    def __init__(self, format: str | None, path: Path | None, trust: bool, models: Sequence[str], **fields: Any):
-        self.format, self.path, self.trust, self._models, self._fields = format, path, trust, models, fields
+    def __init__(self, flags: Flags, models: Sequence[str] | None, **overrides: Any) -> None:
+        self.format, self.path, self.trust = flags["format"], flags["scenario"], flags["trust_scenario"]
+        self._models, self._fields = models or [], fields(flags) | overrides
         self._built: dict[str | None, Scenario] = {}
+
+    def one(self, people: Sequence[str] = ()) -> Scenario:
+        scenario = self._load(self.format)
+        for seat in people:
+            if seat not in scenario.roles:
+                raise ScenarioError(f"--person: {seat!r} is no role. Use one of: {', '.join(scenario.roles)}.")
+            scenario.roles[seat].person = True
+        return seated(scenario, self._models)
 
     def of(self, format: str | None) -> Scenario:
         name = unicodedata.normalize("NFKC", format).strip(" \t.。").lower() if format else self.format
         if name not in self._built:
-            scenario = new(name, self.path, self.trust, [], [], **self._fields)
+            scenario = self._load(name)
             self._built[name] = seated(scenario, [flag for flag in self._models if _concerns(flag, scenario)])
         return self._built[name]
+
+    def _load(self, format: str | None) -> Scenario:
+        given = {key: value for key, value in self._fields.items() if value is not None}
+        if self.path is not None:
+            return from_file(Path(self.path), extends=format, trust=self.trust, **given)
+        return from_format(format or DEFAULT_FORMAT, **given)
 
 
 def _concerns(flag: str, scenario: Scenario) -> bool:
@@ -84,6 +98,6 @@ def _concerns(flag: str, scenario: Scenario) -> bool:
 
 def _storable(value: Any) -> Any:
     """An argument in another encoding arrives with half surrogates."""
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return list(map(_storable, value))
     return encodable(value) if isinstance(value, str) else value

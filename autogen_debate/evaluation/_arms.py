@@ -1,6 +1,6 @@
 """Running one case through the three arms. The debate and each sample are stored, so a rerun repeats neither."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from ..evidence import NEAR_COPY, lexical_similarity
 from ..formats import default_prompts, examples
+from ..history import grouped
 from ..models import ModelFailure
 from ..record import Event, Raise, Report, Turn, Usage
 from ..service import Service
@@ -124,7 +125,8 @@ class Trial:
         }
 
     def _pooled(self, samples: Sequence[Sample]) -> Score:
-        points = _merged(raised for sample in samples for raised in sample.objections)
+        raised = [item for sample in samples for item in sample.objections]
+        points = grouped(raised, lambda one, other: lexical_similarity(one.problem, other.problem) >= NEAR_COPY)
         outcome = self._voted(most_given([sample.answer for sample in samples])) if self.case.answers else {}
         cost = {
             "calls": sum(sample.usage.calls for sample in samples),
@@ -143,17 +145,6 @@ class Trial:
             flaw for flaw in self.case.flaws if any(flaw.is_named_in(words, self.case.given) for words in wordings)
         )
         return Finding(text=" / ".join(dict.fromkeys(wordings)), flaws=[flaw.flaw for flaw in named])
-
-
-def _merged(objections: Iterable[Raise]) -> list[list[Raise]]:
-    """Near copies are one finding, as they are in a debate."""
-    points: list[list[Raise]] = []
-    for raised in objections:
-        same = (point for point in points if lexical_similarity(point[0].problem, raised.problem) >= NEAR_COPY)
-        if (point := next(same, None)) is None:
-            points.append(point := [])
-        point.append(raised)
-    return points
 
 
 def _tokens(usage: Usage) -> int:

@@ -77,14 +77,13 @@ def summarise(results: Sequence[CaseResult]) -> Evaluation:
     for name, (kind, measure) in _MEASURES.items():
         cases = [case for case in results if not case.failure and kind in (None, case.kind)]
         for arm in dict.fromkeys(arm for case in cases for arm in case.arms):
-            if (kind or arm != "raised") and (figure := _figure(cases, partial(_of_arm, measure, arm))):
+            figure = _figure(cases, partial(_of_arm, measure, arm)) if kind or arm != "raised" else None
+            if figure:
                 summary.arms.setdefault(arm, {})[name] = figure
-        if (
-            kind
-            and all("pooled" in case.arms for case in cases)
-            and (figure := _figure(cases, partial(_gain, measure)))
-        ):
-            summary.gain[name] = figure
+        compared = kind and all("pooled" in case.arms for case in cases)
+        gain = _figure(cases, partial(_gain, measure)) if compared else None
+        if gain:
+            summary.gain[name] = gain
     return summary
 
 
@@ -114,12 +113,11 @@ def evaluation_markdown(summary: Evaluation) -> str:
     parts = [f"# Evaluation of {escape(models)}", f"Cases scored: {len(scored)} of {len(summary.cases)}."]
     if scored:
         names = [name for name in _MEASURES if any(name in figures for figures in summary.arms.values())]
-        lines: list[tuple[str, dict[str, Figure]]] = [
-            *summary.arms.items(),
-            *[("gain", summary.gain)] * bool(summary.gain),
-        ]
+        lines: list[tuple[str, dict[str, Figure]]] = list(summary.arms.items())
+        if summary.gain:
+            lines.append(("gain", summary.gain))
         rows = (
-            [TITLES[arm], *(_shown(name, figures.get(name), "+" * (arm == "gain")) for name in names)]
+            [TITLES[arm], *(_shown(name, figures.get(name), "+" if arm == "gain" else "") for name in names)]
             for arm, figures in lines
         )
         arms: list[Arm] = [arm for arm in summary.arms if arm != "raised"]

@@ -1,13 +1,16 @@
 """How far several debates on one question agree."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from pydantic import BaseModel
 
 from ..evidence import same_point
-from ..record import Objection, Report, label, say
+from ..record import Report, label, say
 from ..reports import bullets, escape, table
+
+T = TypeVar("T")
 
 
 class Recurrence(BaseModel):
@@ -28,15 +31,22 @@ class Stability(BaseModel):
     objections: list[Recurrence]
 
 
+def grouped(items: Iterable[T], same: Callable[[T, T], bool]) -> list[list[T]]:
+    """Each item joins the first group whose first member is the same."""
+    groups: list[list[T]] = []
+    for item in items:
+        group = next((group for group in groups if same(group[0], item)), None)
+        if group is None:
+            groups.append([item])
+        else:
+            group.append(item)
+    return groups
+
+
 def stability_of(reports: Sequence[Report]) -> Stability:
     decisions = Counter(report.verdict.winner or report.verdict.decision for report in reports if report.verdict)
-    groups: list[list[tuple[Report, Objection]]] = []
-    for report in reports:
-        for objection in (item for item in report.objections if item.repeats is None):
-            group = next((group for group in groups if same_point(group[0][1], objection)), None)
-            if group is None:
-                groups.append(group := [])
-            group.append((report, objection))
+    raised = [(report, item) for report in reports for item in report.objections if item.repeats is None]
+    groups = grouped(raised, lambda one, other: same_point(one[1], other[1]))
     recurrences = [
         Recurrence(
             problem=group[0][1].problem,

@@ -23,12 +23,14 @@ def resumed(settings: dict[str, Any], models: Sequence[str], on_workers: bool = 
 def seated(scenario: Scenario, flags: Sequence[str]) -> Scenario:
     """Applies each --model, in any order: all seats first, then groups, then roles."""
     chosen = dict(map(parsed_flag, flags))
-    if spec := chosen.pop(CLERK, None) or (scenario.clerk and chosen.get("")):
+    spec = chosen.pop(CLERK, None) or (scenario.clerk and chosen.get(""))
+    if spec:
         scenario.clerk = _in_place_of(scenario.clerk, spec)
     if unknown := [name for name in chosen if name and not scenario.members(name)]:
         raise ScenarioError(f"--model: {unknown[0]!r} is no role or group. Use: {scenario.known_names()}.")
     for seat, role in scenario.roles.items():
-        if spec := chosen.get(seat) or chosen.get(role.group or "") or chosen.get(""):
+        spec = chosen.get(seat) or chosen.get(role.group or "") or chosen.get("")
+        if spec:
             role.model = _in_place_of(role.model or scenario.model, spec)
     return scenario
 

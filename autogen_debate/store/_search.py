@@ -22,6 +22,7 @@ def matches(database: sqlite3.Connection, query: str) -> dict[str, str]:
     patterns = [re.compile(re.escape(words), re.IGNORECASE) for words in wanted if words]
     excerpts = {}
     for debate, body in database.execute("SELECT debate, body FROM texts") if patterns else ():
-        if all(pattern.search(body) for pattern in patterns[1:]) and (found := patterns[0].search(body)):
+        found = patterns[0].search(body)
+        if found and all(pattern.search(body) for pattern in patterns[1:]):
             excerpts[debate] = body[max(found.start() - EXCERPT_CHARACTERS, 0) : found.end() + EXCERPT_CHARACTERS]
     return excerpts

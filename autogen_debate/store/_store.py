@@ -41,4 +41,5 @@ class Store:
 
 
 def repository_of(store: Store) -> Repository:
-    return store._repository
+    """Not a method, because users could then rely on it."""
+    return store._repository  # noqa: SLF001

@@ -13,7 +13,8 @@ State = Mapping[str, Any]
 
 def carried_on(scenario: Scenario, revises: State | None, follows: State | None) -> Scenario:
     """The earlier brief fills whatever this one leaves empty."""
-    if (state := revises or follows) is None:
+    state = revises or follows
+    if state is None:
         return scenario
     if revises and follows:
         raise InputError("A debate either revises another or follows it. Name only one.")
@@ -48,7 +49,8 @@ def precedent(earlier: Transcript) -> Document:
 def _next_version(earlier: Transcript, report: Report, version: int) -> Document:
     """The final proposal, with the required changes that are not yet in it, so that none is lost on the way."""
     verdict = report.verdict
-    if verdict is None or not (text := report.proposal.text if report.proposal else verdict.winner):
+    text = report.proposal.text if report.proposal else verdict and verdict.winner
+    if verdict is None or not text:
         raise InputError(f"Debate {report.id} ended with no proposal to revise. Ask a follow-up question instead.")
     if changes := [f"- {one_line(action.what)}" for action in verdict.actions if action.objection]:
         text = "\n".join([text, "", earlier.say("required_by", version=version), *changes])

@@ -3,13 +3,13 @@
 import copy
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
 from autogen_agentchat.agents import BaseChatAgent
-from autogen_agentchat.base import ChatAgent, TerminationCondition
+from autogen_agentchat.base import TerminationCondition
 from autogen_agentchat.conditions import ExternalTermination
 from autogen_core import ComponentModel
 from autogen_core.code_executor import CodeExecutor
@@ -28,7 +28,7 @@ from ..record import Event
 from ..selectors import PhaseSelector, SelectorFunction, as_selector
 from ..store import Repository, Store, repository_of
 from ._iteration import State, carried_on
-from ._setup import Clients, Panel, Resources, Tool
+from ._setup import Panel, Resources, Tool
 
 MASKED_KEY = "**********"
 
@@ -52,14 +52,9 @@ class DebateConfig(BaseModel):
 
 
 @dataclass
-class Options:
+class Options(Resources):
     name: str = "debate"
     description: str | None = None
-    model_client: Clients | None = None
-    model_clients: Mapping[str, Clients] = field(default_factory=dict)
-    agents: Mapping[str, ChatAgent] = field(default_factory=dict)
-    tools: Mapping[str, Sequence[Tool]] = field(default_factory=dict)
-    memory: Memory | None = None
     selector: PhaseSelector | SelectorFunction | str | None = None
     close_when: TerminationCondition | None = None
     termination_condition: TerminationCondition | None = None
@@ -194,8 +189,7 @@ def assemble(
     options = Options(**own)
     as_selector(options.selector or scenario.selector)
     scenario = carried_on(changed(scenario, **scenario_fields), options.revises, options.follows)
-    resources = Resources(options.model_client, options.model_clients, options.agents, options.tools, options.memory)
-    panel = build_panel(scenario, resources)
+    panel = build_panel(scenario, options)
     if scenario.guards.similarity == "embeddings" and not options.similarity and panel.used_models:
         require_extra()
     return options, panel

@@ -46,7 +46,8 @@ class Log:
             volume = self.volume
             async for event in self._handle().fetch_history_events(wait_new_event=follow):
                 signal = event.workflow_execution_signaled_event_attributes
-                if signal.signal_name == "part" and (data := self._accept(signal.input.payloads[0].data)):
+                data = self._accept(signal.input.payloads[0].data) if signal.signal_name == "part" else None
+                if data:
                     yield json.loads(zlib.decompress(data))
                 if volume < self.volume:
                     break

@@ -64,7 +64,8 @@ class Host:
         return scenario
 
     def _connect(self, spec: ModelSpec) -> Model:
-        if not spec.embedded and not is_loopback(address := address_of(spec)):
+        if not spec.embedded and not is_loopback(address_of(spec)):
+            address = address_of(spec)
             known = [self.base_url, *(region.url for region in providers()[spec.provider].regions.values())]
             with suppress(ScenarioError):
                 known.append(address_of(spec.model_copy(update={"base_url": None})))
