@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autogen_debate.agents import HANDLERS
 from autogen_debate.agents._views import View
+from autogen_debate.agents.kinds._base import HANDLERS
 from autogen_debate.evidence import Background
 from autogen_debate.formats import from_format
 from autogen_debate.models._failures import ModelFailure

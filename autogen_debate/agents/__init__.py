@@ -8,5 +8,4 @@ from ._material import brief_text, documents_text, material, quoted_tokens
 from ._runner import SENT_BACK, Findings, TurnRunner
 from ._strategy import strategy_for
 from ._views import LANGUAGES, PreparedCall, prompt, template_values
-from .kinds._base import HANDLERS
 from .kinds._rule import ONE_RULING

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from ..agents import HANDLERS, Clerk, Fault, Findings, PreparedCall
+from ..agents import Clerk, Fault, Findings, PreparedCall
 from ..evidence import NEAR_COPY, Similarity, lexical_similarity, split_sentences
 from ..formats import Guards
 from ..record import (
@@ -21,10 +21,12 @@ from ..record import (
     Speech,
     Work,
     every_word,
+    texts,
 )
 from . import _embeddings, _patterns
 
 POINTS_REMEMBERED = 150
+_ARGUED = {"text", "about", "reason", "problem", "purpose", "content", "fields"}
 
 ContentRule = Callable[[str], str | None]
 
@@ -118,8 +120,7 @@ def _folded(text: str) -> str:
 
 def own_words(move: Move) -> list[str]:
     """What a seat says itself, without what it quotes."""
-    fields = (item for value in move.fields.values() for item in ([value] if isinstance(value, str) else value))
-    return [*HANDLERS[move.kind].own_words(move), *fields]
+    return [text for key, text in texts(move.model_dump()) if text and key in _ARGUED]
 
 
 # Each turn is compared with the same earlier ones.

@@ -31,6 +31,7 @@ from ._files import path_problem
 from ._ledger import Ledger, Objection
 from ._moves import (
     LEAST_NOVELTY,
+    MOVE,
     SEVERITIES,
     TRAITS,
     Answer,
@@ -57,7 +58,7 @@ from ._moves import (
 )
 from ._polls import Standing, Tally, majority, positions
 from ._report import Report, Usage, Verdict, build_report
-from ._text import encodable, every_word, one_line, printable, readable
+from ._text import encodable, every_word, one_line, printable, readable, texts
 from ._transcript import STATE_TYPE, Transcript
 from ._verdict import describe_absences, no_result, outcome_of
-from ._wording import base_language, detect_language, label, say
+from ._wording import base_language, catalogue, detect_language, label, say

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, TypeAdapter
 
 Kind = Literal["speak", "propose", "challenge", "answer", "rule", "position", "vote", "plan", "write"]
 Severity = Literal["high", "medium", "low"]
@@ -191,3 +191,4 @@ class Work(BaseMove):
 Move = Annotated[
     Speech | Proposal | Challenge | Answer | Judgement | Position | Ballot | Plan | Work, Field(discriminator="kind")
 ]
+MOVE: TypeAdapter[Move] = TypeAdapter(Move)

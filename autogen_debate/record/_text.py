@@ -35,13 +35,19 @@ def readable(reply: str) -> str:
     return one_line(_ESCAPE.sub(character, " ".join(values)))
 
 
-def every_word(value: object) -> Iterator[str]:
-    """Each text in a dumped move that the seat wrote, and did not quote."""
+def texts(value: object, key: str = "") -> Iterator[tuple[str, str]]:
+    """Each text in a dumped move, with the key that it stands under."""
     if isinstance(value, str):
-        yield value
+        yield key, value
     elif isinstance(value, list):
         for item in value:
-            yield from every_word(item)
+            yield from texts(item, key)
     elif isinstance(value, dict):
-        unwritten = {"quote", "find", "location", "kind", "severity", "status", "stance", "ruling", "ranking", "order"}
-        yield from every_word([item for key, item in value.items() if key not in unwritten])
+        for name, item in value.items():
+            yield from texts(item, key if key in ("about", "fields", "location") else name)
+
+
+def every_word(move: object) -> list[str]:
+    """Each text in a dumped move that the seat wrote, and did not quote."""
+    unwritten = {"quote", "find", "location", "kind", "severity", "status", "stance", "ruling", "ranking", "order"}
+    return [text for key, text in texts(move) if key not in unwritten]

@@ -19,6 +19,7 @@ from ..record import TRAITS, say
 
 class _Condition(TerminationCondition):
     _terminated = False
+    _config: BaseModel
 
     @property
     def terminated(self) -> bool:
@@ -39,6 +40,13 @@ class _Condition(TerminationCondition):
 
     async def reset(self) -> None:
         self._terminated = False
+
+    def _to_config(self) -> Any:
+        return self._config
+
+    @classmethod
+    def _from_config(cls, config: Any) -> Self:
+        return cls(**dict(config))
 
 
 def _is_debate_turn(message: BaseChatMessage) -> bool:
@@ -74,6 +82,7 @@ class RoundLimitTermination(_Condition, Component[RoundLimitConfig]):
         if rounds < 1:
             raise ScenarioError(f"A round limit of {rounds} allows no debate. Use 1 or more.")
         self._rounds, self._speakers = rounds, list(speakers) if speakers else None
+        self._config = RoundLimitConfig(rounds=rounds, speakers=self._speakers)
         self._turns: Counter[str] = Counter()
 
     def _check(self, messages: list[BaseChatMessage], language: str) -> str | None:
@@ -92,13 +101,6 @@ class RoundLimitTermination(_Condition, Component[RoundLimitConfig]):
         await super().reset()
         self._turns.clear()
 
-    def _to_config(self) -> RoundLimitConfig:
-        return RoundLimitConfig(rounds=self._rounds, speakers=self._speakers)
-
-    @classmethod
-    def _from_config(cls, config: RoundLimitConfig) -> Self:
-        return cls(config.rounds, config.speakers)
-
 
 class VerdictConfig(BaseModel):
     judge: str | None = None
@@ -113,6 +115,7 @@ class VerdictTermination(_Condition, Component[VerdictConfig]):
 
     def __init__(self, judge: str | None = None, decisions: Sequence[str] = ("approve", "revise", "reject")) -> None:
         self._judge, self._decisions = judge, list(decisions)
+        self._config = VerdictConfig(judge=judge, decisions=self._decisions)
 
     def _check(self, messages: list[BaseChatMessage], language: str) -> str | None:
         for message in messages:
@@ -125,13 +128,6 @@ class VerdictTermination(_Condition, Component[VerdictConfig]):
             if decision:
                 return say(language, "decision", decision=decision)
         return None
-
-    def _to_config(self) -> VerdictConfig:
-        return VerdictConfig(judge=self._judge, decisions=self._decisions)
-
-    @classmethod
-    def _from_config(cls, config: VerdictConfig) -> Self:
-        return cls(config.judge, config.decisions)
 
 
 class RepetitionConfig(BaseModel):
@@ -206,6 +202,7 @@ class ConsensusTermination(_Condition, Component[ConsensusConfig]):
 
     def __init__(self, speakers: Sequence[str] | None = None) -> None:
         self._speakers = list(speakers) if speakers else None
+        self._config = ConsensusConfig(speakers=self._speakers)
         self._satisfied: dict[str, bool] = {}
         self._turns: Counter[str] = Counter()
 
@@ -226,10 +223,3 @@ class ConsensusTermination(_Condition, Component[ConsensusConfig]):
         await super().reset()
         self._satisfied.clear()
         self._turns.clear()
-
-    def _to_config(self) -> ConsensusConfig:
-        return ConsensusConfig(speakers=self._speakers)
-
-    @classmethod
-    def _from_config(cls, config: ConsensusConfig) -> Self:
-        return cls(config.speakers)

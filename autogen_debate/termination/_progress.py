@@ -1,7 +1,6 @@
 """Conditions on how an argument is going. They read metadata that only a debate sets."""
 
 from statistics import mean
-from typing import Self
 
 from autogen_agentchat.messages import BaseChatMessage
 from autogen_core import Component
@@ -29,6 +28,7 @@ class DeadlockTermination(_Condition, Component[DeadlockConfig]):
         if rounds < 1:
             raise ScenarioError(f"A deadlock takes at least one round, not {rounds}.")
         self._rounds, self._stalled, self._best = rounds, 0, dict[str, int]()
+        self._config = DeadlockConfig(rounds=rounds)
 
     def _check(self, messages: list[BaseChatMessage], language: str) -> str | None:
         facts = messages[-1].metadata
@@ -42,13 +42,6 @@ class DeadlockTermination(_Condition, Component[DeadlockConfig]):
     async def reset(self) -> None:
         await super().reset()
         self._stalled, self._best = 0, {}
-
-    def _to_config(self) -> DeadlockConfig:
-        return DeadlockConfig(rounds=self._rounds)
-
-    @classmethod
-    def _from_config(cls, config: DeadlockConfig) -> Self:
-        return cls(config.rounds)
 
 
 class ConvergenceTermination(_Condition):

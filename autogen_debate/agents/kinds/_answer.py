@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from ...models import MAY_BE_EMPTY, Schema, nullable, one_of, record, text
 from ...record import Answer, Draft, Objection, find_passage
 from .._chunks import Chunk
-from .._context import Fault, Reply, Task
+from .._context import Fault, Task
 from ._base import Handler
 
 
 class AnswerHandler(Handler[Answer], kind="answer"):
     temperature = 0.4
     cut_warning = "sections"
-    how = "how_answer"
     hears_ruling = True
 
     def task(self, chunk: Chunk) -> Task:
@@ -39,15 +38,8 @@ class AnswerHandler(Handler[Answer], kind="answer"):
     def other_objections(self, chunk: Chunk, task: Task) -> list[Objection]:
         return []
 
-    def read(self, reply: Reply, task: Task, chunk: Chunk) -> Answer:
-        return Answer(**reply)
-
     def describe(self, move: Answer) -> list[str]:
         return [self.entry(key, item.stance, item.reason) for key, item in move.answers.items()]
-
-    @staticmethod
-    def own_words(move: Answer) -> list[str]:
-        return [reply.reason for reply in move.answers.values()]
 
     def faults(self, move: Answer, task: Task) -> Iterator[Fault]:
         draft = Draft(self.ledger.draft.text)

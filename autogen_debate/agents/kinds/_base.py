@@ -4,11 +4,11 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from ...formats import Asked
 from ...models import Schema, listed, optional, text
-from ...record import BaseMove, Objection, Option, Turn, label, one_line, positions
+from ...record import MOVE, BaseMove, Objection, Option, Turn, catalogue, label, one_line, positions
 from .._chunks import Chunk
 from .._context import Fault, Reply, Task, TurnContext
 from .._history import fitted_history, unsummarised
@@ -31,8 +31,6 @@ class Handler(TurnContext, ABC, Generic[M]):
     """About what a reply takes beyond its objections, for planning a budget."""
     list_length = 5
     cut_warning = "proposal_cut"
-    how = "how_speak"
-    """The wording that tells a person what to type."""
     hears_ruling = False
     """A judge that reread its own ruling would only defend it."""
     trusts_numbers = True
@@ -153,18 +151,13 @@ class Handler(TurnContext, ABC, Generic[M]):
 
     # The reply.
 
-    @abstractmethod
     def read(self, reply: Reply, task: Task, chunk: Chunk) -> M:
         """The move of a reply that fits the schema. It may raise ModelFailure or ValidationError."""
+        return cast(M, MOVE.validate_python(reply | {"kind": self.step.kind}))
 
     @abstractmethod
     def describe(self, move: M) -> list[str]:
         """The move as a person would read it."""
-
-    @staticmethod
-    @abstractmethod
-    def own_words(move: M) -> list[str]:
-        """What the seat says itself, without what it quotes."""
 
     def faults(self, move: M, task: Task) -> Iterator[Fault]:
         """What only code can find wrong with it. The turn is then sent back."""
@@ -185,7 +178,8 @@ class Handler(TurnContext, ABC, Generic[M]):
 
     def typing_help(self, task: Task) -> str:
         example = (" > " if "ranking" in task.schema["properties"] else "|").join(self.reading_order())
-        how = self.transcript.say(self.how, example=example, path=task.values.get("path"))
+        wording = f"how_{self.step.kind}" if f"how_{self.step.kind}" in catalogue() else "how_speak"
+        how = self.transcript.say(wording, example=example, path=task.values.get("path"))
         lines = expected_lines(self, task.schema["properties"])
         return "\n".join([f"{how} {self.transcript.say('how_lines')}", *lines]) if lines else how
 

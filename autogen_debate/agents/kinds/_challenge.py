@@ -19,7 +19,6 @@ RESOLVED_SHOWN = 9
 class ChallengeHandler(Handler[Challenge], kind="challenge"):
     temperature = 0.8
     cut_warning = "sections"
-    how = "how_challenge"
     hears_ruling = True
 
     def task(self, chunk: Chunk) -> Task:
@@ -98,10 +97,6 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
         if not move.objections:
             lines.append(say("satisfied" if move.satisfied else "nothing_new"))
         return lines
-
-    @staticmethod
-    def own_words(move: Challenge) -> list[str]:
-        return [item.reason for item in move.follow_ups.values()] + [raised.problem for raised in move.objections]
 
     def faults(self, move: Challenge, task: Task) -> Iterator[Fault]:
         if len(move.objections) < (least := task.values["least"]):

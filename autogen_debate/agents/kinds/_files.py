@@ -29,7 +29,6 @@ class _BuildHandler(Handler[M]):
 
 class PlanHandler(_BuildHandler[Plan], kind="plan"):
     temperature = 0.4
-    how = "how_plan"
     most_files = 12
 
     def task(self, chunk: Chunk) -> Task:
@@ -54,17 +53,12 @@ class PlanHandler(_BuildHandler[Plan], kind="plan"):
     def describe(self, move: Plan) -> list[str]:
         return [f"{file.path}: {one_line(file.purpose)}" for file in move.files]
 
-    @staticmethod
-    def own_words(move: Plan) -> list[str]:
-        return [file.purpose for file in move.files]
-
     def from_lines(self, lines: list[str], keyed: Reply, task: Task) -> Reply:
         return {"files": [{"path": head, "purpose": tail or head} for head, tail in map(split_line, filled(lines))]}
 
 
 class WriteHandler(_BuildHandler[Work], kind="write"):
     temperature = 0.3
-    how = "how_write"
 
     def task(self, chunk: Chunk) -> Task:
         path, *rest = unwritten(self.scenario, self.transcript, self.phase, self.seat, self.step.round) or [""]
@@ -80,10 +74,6 @@ class WriteHandler(_BuildHandler[Work], kind="write"):
 
     def describe(self, move: Work) -> list[str]:
         return [f"{move.path}:\n{move.content.rstrip()}"]
-
-    @staticmethod
-    def own_words(move: Work) -> list[str]:
-        return [move.content]
 
     def faults(self, move: Work, task: Task) -> Iterator[Fault]:
         if not move.path.endswith(".py"):

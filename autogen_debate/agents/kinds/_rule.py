@@ -27,7 +27,6 @@ class RuleHandler(Handler[Judgement], kind="rule"):
     temperature = 0.5
     reply_tokens = 200
     cut_warning = "sections"
-    how = "how_rule"
     assignment = ASSIGNMENT
 
     def task(self, chunk: Chunk) -> Task:
@@ -89,11 +88,6 @@ class RuleHandler(Handler[Judgement], kind="rule"):
         if move.decision:
             lines.append(self.entry(say("judge_decides"), move.decision.decision, move.decision.reason))
         return lines + [f"{say('action')}: {one_line(action.what)}" for action in move.actions]
-
-    @staticmethod
-    def own_words(move: Judgement) -> list[str]:
-        reasons = [ruling.reason for ruling in move.rulings.values()]
-        return [*reasons, move.decision.reason] if move.decision else reasons
 
     def from_lines(self, lines: list[str], keyed: Reply, task: Task) -> Reply:
         return {"reason": " ".join([keyed["reason"], *filled(lines)])} if "reason" in keyed else {}

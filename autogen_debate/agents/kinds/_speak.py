@@ -5,7 +5,7 @@ from typing import Any
 from ...models import Schema, optional, record, text, whole_number
 from ...record import Proposal, Speech, one_line, positions
 from .._chunks import Chunk
-from .._context import Reply, Task
+from .._context import Task
 from ._base import BOOLEAN, Handler
 
 USUAL_WORDS = 80
@@ -48,32 +48,17 @@ class SpeakHandler(Handler[Speech], kind="speak"):
             about["about"] = record(**dict.fromkeys(others, self.sentence("about")))
         return Task("fill", record(**about, **self.fields(), **self.gaps()), keys=keys)
 
-    def read(self, reply: Reply, task: Task, chunk: Chunk) -> Speech:
-        return Speech(**reply)
-
     def describe(self, move: Speech) -> list[str]:
         about = [f"{self.transcript.say('on_option', label=key)}: {one_line(said)}" for key, said in move.about.items()]
         return [move.text, *about] if move.text else about
 
-    @staticmethod
-    def own_words(move: Speech) -> list[str]:
-        return [said for said in (move.text, *move.about.values()) if said]
-
 
 class ProposeHandler(Handler[Proposal], kind="propose"):
     temperature = 0.4
-    how = "how_propose"
     hears_ruling = True
 
     def task(self, chunk: Chunk) -> Task:
         return Task("propose", _speech(self, "We will"))
 
-    def read(self, reply: Reply, task: Task, chunk: Chunk) -> Proposal:
-        return Proposal(**reply)
-
     def describe(self, move: Proposal) -> list[str]:
-        return [move.text]
-
-    @staticmethod
-    def own_words(move: Proposal) -> list[str]:
         return [move.text]

@@ -16,8 +16,6 @@ MOST_RANKINGS_LISTED = 4
 
 
 class PositionHandler(Handler[Position], kind="position"):
-    how = "how_position"
-
     def task(self, chunk: Chunk) -> Task:
         return Task("position", record(**self.position(), **self.fields(), **self.gaps()), keys=self.field_keys())
 
@@ -27,15 +25,8 @@ class PositionHandler(Handler[Position], kind="position"):
     def position(self) -> dict[str, Schema]:
         return {"text": self.sentence("reasons", 2), "answer": self.sentence("answer")}
 
-    def read(self, reply: Reply, task: Task, chunk: Chunk) -> Position:
-        return Position(**reply)
-
     def describe(self, move: Position) -> list[str]:
         return [move.text, f"{self.transcript.say('answer')}: {one_line(move.answer)}"]
-
-    @staticmethod
-    def own_words(move: Position) -> list[str]:
-        return [move.text]
 
     def from_lines(self, lines: list[str], keyed: Reply, task: Task) -> Reply:
         said = filled(lines)
@@ -44,7 +35,6 @@ class PositionHandler(Handler[Position], kind="position"):
 
 class VoteHandler(Handler[Ballot], kind="vote"):
     temperature = 0.3
-    how = "how_vote"
 
     @property
     def poll(self) -> Poll:
@@ -93,10 +83,6 @@ class VoteHandler(Handler[Ballot], kind="vote"):
         choice = " > ".join(map(self.transcript.name, move.ranking))
         scores = ", ".join(f"{self.transcript.name(label)} {score}" for label, score in move.scores.items())
         return [f"{choice}{f' ({scores})' if scores else ''}: {one_line(move.reason)}"]
-
-    @staticmethod
-    def own_words(move: Ballot) -> list[str]:
-        return [move.reason]
 
     def faults(self, move: Ballot, task: Task) -> Iterator[Fault]:
         if move.scores and move.scores[move.ranking[0]] < max(move.scores.values()):

@@ -173,7 +173,7 @@ class SmallAnswer(_OneObjection, AnswerHandler):
         for key, entry in reply["answers"].items():
             if edit := entry.get("edit"):
                 edit["find"] = _whole(edit["find"], [self.ledger.objections[key].quote])
-        return super().read(reply, task, chunk)
+        return Answer(**reply)
 
     def faults(self, move: Answer, task: Task) -> Iterator[Fault]:
         yield from ()  # Asked again, it would make the same edit.
