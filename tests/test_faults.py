@@ -208,3 +208,33 @@ async def test_a_proposer_or_judge_that_stays_down_gives_no_verdict_until_resume
     server.script = lambda request: None
     assert (await resumed(team, **SHORT)).status == "decided"
     assert len(server.of("risk")) == 1
+
+
+@pytest.mark.parametrize("mode", STREAMING)
+async def test_a_users_own_client_is_left_as_it_was(server, review, client, mode):
+    own = client()
+    completions, before = own._client.chat.completions, dict(vars(own._client.chat.completions))
+    assert (await review(model_client=own, **STREAMING[mode])).status == "decided"
+    assert own._client.chat.completions is completions
+    assert vars(completions) == before
+    assert own._client.max_retries == 2
+    assert own.total_usage().completion_tokens > 0
+
+
+async def test_a_tool_does_not_run_again_when_the_next_call_fails(server, review):
+    runs = []
+
+    def look_up() -> str:
+        """Looks it up."""
+        runs.append(1)
+        return "Forty shards."
+
+    def script(request):
+        if request.seat == "judge" and "Forty shards." not in request.prompt:
+            call = {"id": "1", "type": "function", "function": {"name": "look_up", "arguments": "{}"}}
+            return Completion(None, "tool_calls", {"tool_calls": [call]})
+        return error(503, "busy") if request.seat == "judge" and len(server.of("judge")) < 4 else None
+
+    server.script = script
+    assert (await review(tools={"judge": [look_up]})).status == "decided"
+    assert (len(runs), len(server.of("judge"))) == (1, 4)

@@ -3,10 +3,9 @@
 import asyncio
 import time
 import weakref
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Any
 
 from autogen_agentchat.agents import AssistantAgent
 from autogen_agentchat.base import ChatAgent, Response
@@ -14,35 +13,38 @@ from autogen_agentchat.messages import StructuredMessage, TextMessage, ToolCallS
 from autogen_core import CancellationToken
 
 from ..interop import key_of
-from ..models import CallContext, Model, Request, SeatClient, estimate_tokens, is_provider_error, schema_in_words
+from ..models import (
+    MAX_TOOL_ROUNDS,
+    CallContext,
+    Model,
+    ModelFailure,
+    Question,
+    Request,
+    SeatClient,
+    estimate_tokens,
+    is_provider_error,
+    schema_in_words,
+)
 from ..record import Call
-
-MAX_TOOL_ROUNDS = 5
 
 _IN_USE: weakref.WeakKeyDictionary[ChatAgent, asyncio.Lock] = weakref.WeakKeyDictionary()
 
 
-class AgentBackend(Protocol):
-    model: Model
-
-    async def say(self, view: str, request: Request, line: CallContext, correction: str) -> str:
-        """The raw reply to a view. `correction` says what was wrong with the previous one."""
-
-
-@asynccontextmanager
-async def _turn_token() -> AsyncIterator[CancellationToken]:
-    """Tools run in tasks of their own, which only the token reaches."""
+async def _run_agent(agent: ChatAgent, text: str | None, *, reset: bool) -> Response:
     token = CancellationToken()
     try:
-        yield token
+        if reset:
+            await agent.on_reset(token)
+        return await agent.on_messages([TextMessage(content=text, source="user")] if text else [], token)
     finally:
-        token.cancel()
+        token.cancel()  # Tools run in tasks of their own, which only the token reaches.
 
 
 class ModelBackend:
     def __init__(self, seat: str, system_message: str, model: Model, tools: Sequence[Callable[..., Any]] = ()) -> None:
         self.model = model
         self._client = SeatClient(model)
+        self._unanswered: tuple[int, str] | None = None
         self._agent = AssistantAgent(
             seat,
             self._client,
@@ -52,14 +54,15 @@ class ModelBackend:
             max_tool_iterations=MAX_TOOL_ROUNDS,
         )
 
-    async def say(self, view: str, request: Request, line: CallContext, correction: str) -> str:
-        if correction and request.schema:
-            view += f"\n\n{correction}"
-            request = replace(request, spell_out_schema=True)
-        self._client.line, self._client.request = line, request
-        async with _turn_token() as token:
-            await self._agent.on_reset(token)
-            response = await self._agent.on_messages([TextMessage(content=view, source="user")], token)
+    async def send(self, question: Question, context: CallContext) -> str:
+        view, request = question.view, question.request
+        if question.correction and request.schema:
+            view, request = f"{view}\n\n{question.correction}", replace(request, spell_out_schema=True)
+        self._client.context, self._client.request = context, request  # A seat takes one turn at a time.
+        # After a failed call the agent goes on from where it was, so that no tool runs twice.
+        fresh, self._unanswered = self._unanswered != (context.step, view), (context.step, view)
+        response = await _run_agent(self._agent, view if fresh else None, reset=fresh)
+        self._unanswered = None
         return response.chat_message.to_text()
 
 
@@ -71,40 +74,37 @@ class UserAgentBackend:
         model.key = key_of(agent)
         self._agent, self._role = agent, system_message
 
-    async def say(self, view: str, request: Request, line: CallContext, correction: str) -> str:
-        text = f"{self._role}\n\n{view}{schema_in_words(request.schema or {})}\n\n{correction}".strip()
+    async def send(self, question: Question, context: CallContext) -> str:
+        request = question.request
+        text = (
+            f"{self._role}\n\n{question.view}{schema_in_words(request.schema or {})}\n\n{question.correction}".strip()
+        )
         # Parallel debates behind one DebateAgent share the agent, and it has a single context.
         async with _IN_USE.setdefault(self._agent, asyncio.Lock()):
-            return await line.retrying(lambda: self._attempt(text, request, line), line.policy.retries)
-
-    async def _attempt(self, text: str, request: Request, line: CallContext) -> str:
-        async with _turn_token() as token:
-            await self._agent.on_reset(token)
-            message = (await self._respond(text, request, line, token)).chat_message
+            message = await self._respond(text, request, context, reset=True)
             if isinstance(message, ToolCallSummaryMessage):  # It ran its tools and stopped.
-                message = (await self._respond("Now give your reply, in JSON.", request, line, token)).chat_message
+                message = await self._respond("Now give your reply, in JSON.", request, context, reset=False)
         reply = message.content.model_dump_json() if isinstance(message, StructuredMessage) else message.to_text()
         return self.model.redact(reply)
 
-    async def _respond(self, text: str, request: Request, line: CallContext, token: CancellationToken) -> Response:
-        call = Call(step=line.step, speaker=line.speaker, model=self.model.label)
-        call.prompt, started = [{"role": "user", "content": self.model.redact(text)}], time.monotonic()
-        async with line.budget.grant(self.model, estimate_tokens(text), request.max_tokens) as grant:
-            deadline = asyncio.timeout(grant.deadline(line.policy.timeout))
-            try:
-                async with deadline:
-                    response = await self._agent.on_messages([TextMessage(content=text, source="user")], token)
-            except Exception as error:
-                if not is_provider_error(error):
-                    raise
-                failure = grant.expiry(line.policy.timeout) if deadline.expired() else self.model.failure(error)
-                line.add(call.model_copy(update={"error": failure.message, "seconds": time.monotonic() - started}))
-                raise failure from None
+    async def _respond(self, text: str, request: Request, context: CallContext, *, reset: bool) -> Any:
+        model, started, call = self.model, time.monotonic(), None
+        try:
+            async with context.budget.grant(model, estimate_tokens(text), request.max_tokens, context.policy.timeout):
+                prompt = [{"role": "user", "content": model.redact(text)}]
+                call = Call(step=context.step, speaker=context.seat, model=model.label, prompt=prompt)
+                response = await _run_agent(self._agent, text, reset=reset)
+        except Exception as error:
+            if call is None or not (isinstance(error, ModelFailure) or is_provider_error(error)):
+                raise
+            failure = model.failure(error)
+            context.add(call.model_copy(update={"error": failure.message, "seconds": time.monotonic() - started}))
+            raise failure from None
         call.seconds = time.monotonic() - started
         for message in [*(response.inner_messages or []), response.chat_message]:
             if usage := message.models_usage:
                 tokens = usage.prompt_tokens, usage.completion_tokens
                 counts = {"prompt_tokens": tokens[0], "completion_tokens": tokens[1], "at": time.time()}
-                extra = {"reply": self.model.redact(message.to_text()), "cost_usd": self.model.cost(*tokens)}
-                line.add(call.model_copy(update=counts | extra))
-        return response
+                extra = {"reply": model.redact(message.to_text()), "cost_usd": model.cost(*tokens)}
+                context.add(call.model_copy(update=counts | extra))
+        return response.chat_message

@@ -24,12 +24,12 @@ POINT_CHARACTERS = 400
 
 @dataclass
 class Clerk:
-    speaker: TurnRunner
-    open_line: Callable[[], CallContext]
+    runner: TurnRunner
+    new_context: Callable[[], CallContext]
     _busy: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def pick_speaker(self, candidates: Sequence[str]) -> str | None:
-        scenario, transcript = self.speaker.scenario, self.speaker.transcript
+        scenario, transcript = self.runner.scenario, self.runner.transcript
         public = [turn for turn in transcript.turns if "all" in scenario.phase(turn.phase).visible_to][-TURNS_SHOWN:]
         parts = [material(transcript.name(turn.speaker), turn.text[:CHARACTERS_SHOWN]) for turn in public]
         parts += [f"{seat}: {scenario.roles[seat].focus or scenario.roles[seat].profile}" for seat in candidates]
@@ -38,13 +38,13 @@ class Clerk:
         return str(answer["speaker"]) if answer else None
 
     async def evaluate(self, objections: Sequence[Objection]) -> tuple[int, str] | None:
-        threads = "\n".join(thread(objection, self.speaker.transcript) for objection in objections)
+        threads = "\n".join(thread(objection, self.runner.transcript) for objection in objections)
         schema = record(reason=text(1), score=whole_number(1, 10))
         answer = await self._ask("evaluate", [material("objections", threads)], schema)
         return (answer["score"], answer["reason"]) if answer else None
 
     async def summarise(self, turns: Sequence[Turn], round_: int) -> Summary | None:
-        transcript = self.speaker.transcript
+        transcript = self.runner.transcript
         parts = [material(transcript.name(turn.speaker), turn.text) for turn in turns]
         if earlier := transcript.summary:
             parts.insert(0, material("summary so far", earlier.model_dump_json(include={"agreed", "disputed"})))
@@ -79,18 +79,18 @@ class Clerk:
         return list(answer["repeated"].values()) if answer else None
 
     async def _ask(self, job: str, parts: list[str], schema: Schema, **values: object) -> dict[str, Any] | None:
-        scenario, header = self.speaker.scenario, self.speaker.transcript.header
-        if not self.speaker.voices:
+        scenario, header = self.runner.scenario, self.runner.transcript.header
+        if not self.runner.backends:
             raise ScenarioError('No seat has a model for the clerk to share. Pass model_clients={"clerk": client}.')
         values = template_values(scenario, CLERK_ROLE, CLERK, header.language, header.brief.question) | values
         language = LANGUAGES.get(header.language[:2].lower(), LANGUAGES["und"])
         view = "\n\n".join([brief_text(header.brief), *parts, f"{prompt(scenario, job, values)} Write in {language}."])
         async with self._busy:  # Seats that speak at once share the one clerk.
-            line = self.open_line()
+            context = self.new_context()
             try:
-                return await self.speaker.consult(view, Request(schema, TEMPERATURE), line)
+                return await self.runner.consult(view, Request(schema, TEMPERATURE), context)
             except ModelFailure as failure:
-                line.warn(f"{job}_failed", cause=failure.message)
+                context.warn(f"{job}_failed", cause=failure.message)
                 return None
             finally:
-                line.flush()
+                context.flush()

@@ -1,24 +1,18 @@
-"""A seat taking its turn: fit the view, ask, ask again, fall back, and at last be absent."""
+"""A seat taking its turn: the view that it is shown, and whether its reply can stand."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from ..evidence import Background
 from ..formats import Scenario
-from ..models import CallContext, ModelFailure, Request, estimate_tokens, read_reply
+from ..models import Backend, CallContext, Model, ModelFailure, Question, Request, ask, estimate_tokens
 from ..record import Absence, Move, StepStarted, Transcript, Turn
-from ._backends import AgentBackend
 from ._context import Fault
 from ._strategy import strategy_for
 from ._views import PreparedCall, View
 
-T = TypeVar("T")
-
 SENT_BACK = "sent back: "
-ASKS = 3
-SHRINKS = 6
-SHRINK_FACTOR = 0.75
 PERSON_CONTEXT_TOKENS = 10_000_000
 
 
@@ -29,147 +23,84 @@ class Findings:
 
 
 class Inspector(Protocol):
-    async def inspect(self, move: Move, duty: PreparedCall) -> Findings: ...
+    async def inspect(self, move: Move, call: PreparedCall) -> Findings: ...
 
-    def announce(self, faults: Sequence[Fault], duty: PreparedCall, *, sent_back: bool) -> None: ...
+    def announce(self, faults: Sequence[Fault], call: PreparedCall, *, sent_back: bool) -> None: ...
 
 
 @dataclass
 class TurnRunner:
     seat: str
     system_message: str
-    voices: Sequence[AgentBackend]
+    backends: Sequence[Backend]
     """The first, then its fallbacks. A person has none."""
     scenario: Scenario
     transcript: Transcript
     background: Background
 
-    async def duty(self, step: StepStarted, voice: AgentBackend | None) -> PreparedCall:
-        handlers = strategy_for(voice.model if voice else None).handlers
-        handler = handlers[step.kind](self.scenario, self.transcript, self.background, self.seat, step)
-        context_tokens = voice.model.context_tokens if voice else PERSON_CONTEXT_TOKENS
-        return await View(handler, context_tokens, self.system_message).prepare()
+    async def prepare(self, step: StepStarted, model: Model | None) -> PreparedCall:
+        handler = strategy_for(model).handlers[step.kind](
+            self.scenario, self.transcript, self.background, self.seat, step
+        )
+        return await View(
+            handler, model.context_tokens if model else PERSON_CONTEXT_TOKENS, self.system_message
+        ).prepare()
 
-    async def take_turn(self, step: StepStarted, line: CallContext, inspector: Inspector) -> Turn | Absence:
+    async def take_turn(self, step: StepStarted, context: CallContext, inspector: Inspector) -> Turn | Absence:
+        question = _TurnQuestion(self, step, context, inspector)
         try:
-            return await self._through_voices(line, lambda voice: self._fitted_turn(step, voice, line, inspector))
+            model = await ask(question, self.backends, context)
         except ModelFailure as failure:
-            return Absence(**self._where(step), cause=failure.cause, message=failure.message)
+            where = step.model_dump(include={"step", "phase", "round", "kind"})
+            return Absence(**where, speaker=self.seat, cause=failure.cause, message=failure.message)
+        inspector.announce(question.standing.faults, question.prepared, sent_back=False)
+        for cut in question.prepared.cuts:
+            context.warn(cut, name=question.name, model=model.label)
+        return question.prepared.turn(question.move, question.standing.novelty)
 
-    async def consult(self, view: str, request: Request, line: CallContext) -> dict[str, Any]:
+    async def consult(self, view: str, request: Request, context: CallContext) -> dict[str, Any]:
         """A structured answer that is no turn, such as a speaker's name. Raises ModelFailure."""
-        return await self._through_voices(line, lambda voice: _ask(voice, view, request, line, dict))
-
-    def _where(self, step: StepStarted) -> dict[str, Any]:
-        return step.model_dump(include={"step", "phase", "round", "kind"}) | {"speaker": self.seat}
-
-    async def _through_voices(self, line: CallContext, attempt: Callable[[AgentBackend], Awaitable[T]]) -> T:
-        messages: list[str] = []
-        for voice in self.voices:
-            if voice.model.health.failure and voice is not self.voices[-1]:
-                messages.append(voice.model.explain(voice.model.health.failure))
-                continue
-            try:
-                result = await attempt(voice)
-            except ModelFailure as failure:
-                messages.append(voice.model.explain(failure))
-                cause = failure.cause
-                if cause in ("budget", "filtered"):  # Another model would not help, or would be a way round a filter.
-                    break
-            else:
-                if messages:
-                    name = self.transcript.name(self.seat)
-                    line.warn("fell_back", name=name, model=voice.model.label, cause=messages[0])
-                return result
-        raise ModelFailure(cause, " ".join(messages))
-
-    async def _fitted_turn(
-        self, step: StepStarted, voice: AgentBackend, line: CallContext, inspector: Inspector
-    ) -> Turn:
-        model, shrinks = voice.model, 0
-        while True:
-            context, duty = model.context_tokens, await self.duty(step, voice)
-            try:
-                return await self._guarded_turn(duty, voice, line, inspector)
-            except ModelFailure as failure:
-                if failure.cause not in ("overflow", "truncated") or (shrinks := shrinks + 1) > SHRINKS:
-                    raise
-                if failure.cause == "truncated":
-                    line.warn("truncated", cause=model.explain(failure))
-                sent = estimate_tokens(self.system_message + duty.view) + duty.request.max_tokens
-                stated = failure.context if failure.context and failure.context < context else None
-                model.context_tokens = min(model.context_tokens, stated or int(min(sent, context) * SHRINK_FACTOR))
-                if model.context_tokens < 1024:
-                    model.context_tokens = context
-                    raise
-
-    async def _guarded_turn(
-        self, duty: PreparedCall, voice: AgentBackend, line: CallContext, inspector: Inspector
-    ) -> Turn:
-        """A faulty turn is sent back once, and stands if that fails. Only a fatal fault gets more tries."""
-
-        async def ask(correction: str = "") -> Move:
-            return await _ask(voice, duty.view, duty.request, line, duty.read, correction)
-
-        move, name = await ask(), self.transcript.name(self.seat)
-        handler = duty.handler
-        if handler.raised(move) > duty.task.values.get("allowance", 0):
-            line.warn("over_cap", name=name)
-        best: Move | None = None
-        standing, owed = Findings(), 0
-        for asked in range(1, ASKS + 1):
-            whole = handler.merged(best, move) if best else move
-            findings = await inspector.inspect(whole if "too_few" in _guards(standing) else move, duty)
-            if handler.raised(whole) < owed:
-                findings.faults.append(Fault("dropped", "it leaves out objections; reword them instead", fatal=True))
-            if any(fault.fatal for fault in findings.faults):
-                owed = max(owed, handler.raised(whole))
-            else:
-                best, standing = whole, findings
-                if asked > 1 or not findings.faults:
-                    break
-            problem = "; ".join(fault.correction for fault in findings.faults)
-            line.flush(f"{SENT_BACK}{problem}")
-            if asked == ASKS:
-                break
-            inspector.announce(findings.faults, duty, sent_back=True)
-            try:
-                move = await ask(_correction(problem))
-            except ModelFailure:
-                if best is None:
-                    raise
-                break
-        if best is None:
-            raise ModelFailure("unreadable", f"no usable reply in {ASKS} tries: {problem}")
-        inspector.announce(standing.faults, duty, sent_back=False)
-        for cut in duty.cuts:
-            line.warn(cut, name=name, model=voice.model.label)
-        return duty.turn(best, standing.novelty)
+        question = Question(self.transcript.name(self.seat), view, request)
+        await ask(question, self.backends, context)
+        return question.answer
 
 
-def _guards(findings: Findings) -> set[str]:
-    return {fault.guard for fault in findings.faults}
+class _TurnQuestion(Question):
+    """A faulty turn is sent back once, and stands if that fails. Only a fatal fault gets more tries."""
 
+    move: Move
 
-def _correction(problem: str) -> str:
-    return f"Your last reply could not be used: {problem}. Reply again, whole, with one JSON object."
+    def __init__(self, runner: TurnRunner, step: StepStarted, context: CallContext, inspector: Inspector) -> None:
+        super().__init__(runner.transcript.name(runner.seat))
+        self._runner, self._step, self._context, self._inspector = runner, step, context, inspector
 
+    async def prepare(self, model: Model) -> None:
+        self.prepared = await self._runner.prepare(self._step, model)
+        self.view, self.request = self.prepared.view, self.prepared.request
+        self.shrinkable_tokens = estimate_tokens(self._runner.system_message + self.view) + self.request.max_tokens
+        self.standing, self._sent_back, self._owed = Findings(), list[Fault](), 0
 
-async def _ask(
-    voice: AgentBackend,
-    view: str,
-    request: Request,
-    line: CallContext,
-    read: Callable[[dict[str, Any]], T],
-    correction: str = "",
-) -> T:
-    for _ in range(ASKS):
-        try:
-            return read(read_reply(await voice.say(view, request, line, correction), request.schema or {}))
-        except ModelFailure as failure:
-            line.flush(failure.message if failure.cause == "unreadable" else None, unreadable=True)
-            if failure.cause != "unreadable":
-                raise
-            problem = failure.message
-        correction = _correction(problem)
-    raise ModelFailure("unreadable", f"no usable reply in {ASKS} tries: {problem}")
+    async def accept(self, reply: dict[str, Any]) -> None:
+        move, handler, first = self.prepared.read(reply), self.prepared.handler, not self._sent_back
+        if first and handler.raised(move) > self.prepared.task.values.get("allowance", 0):
+            self._context.warn("over_cap", name=self.name)
+        whole = handler.merged(self.move, move) if self.has_draft else move
+        had_too_few = any(fault.guard == "too_few" for fault in self.standing.faults)
+        findings = await self._inspector.inspect(whole if had_too_few else move, self.prepared)
+        if handler.raised(whole) < self._owed:
+            findings.faults.append(Fault("dropped", "it leaves out objections; reword them instead", fatal=True))
+        if any(fault.fatal for fault in findings.faults):
+            self._owed = max(self._owed, handler.raised(whole))
+        else:
+            self.move, self.standing, self.has_draft = whole, findings, True
+            if not (first and findings.faults):
+                return
+        self._sent_back = findings.faults
+        problem = "; ".join(fault.correction for fault in findings.faults)
+        self._context.flush(f"{SENT_BACK}{problem}")
+        raise ModelFailure("faulty", problem)
+
+    def correct(self, failure: ModelFailure) -> None:
+        super().correct(failure)
+        if failure.cause == "faulty":
+            self._inspector.announce(self._sent_back, self.prepared, sent_back=True)

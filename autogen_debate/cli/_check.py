@@ -3,10 +3,9 @@
 import asyncio
 import time
 
-from autogen_core.models import LLMMessage, SystemMessage, UserMessage
-
+from ..agents import ModelBackend
 from ..formats import Scenario
-from ..models import Budget, CallContext, Model, ModelFailure, Policy, Request, SeatClient, one_of, read_reply, record
+from ..models import Budget, CallContext, Model, ModelFailure, Policy, Question, Request, ask, one_of, record
 from ..record import printable, say
 from ..service import Panel, Resources
 from ._exit import Exit
@@ -14,10 +13,6 @@ from ._exit import Exit
 TIMEOUT_SECONDS = 60
 REPLY_TOKENS = 256
 SCHEMA = record(status=one_of(["ready"]))
-MESSAGES: list[LLMMessage] = [
-    SystemMessage(content="You are being tested."),
-    UserMessage(content='Reply in JSON: {"status": "ready"}', source="user"),
-]
 
 
 def check(scenario: Scenario) -> Exit:
@@ -39,15 +34,15 @@ async def _works(model: Model, timeout: float) -> bool:
         print(printable(f"  note: {say('en', key, **values)}"))
 
     await model.prepare()
-    client, started = SeatClient(model), time.monotonic()
-    client.line = CallContext(0, "check", Policy(timeout, retries=0), Budget(), lambda call: None, warn)
-    client.request = Request(SCHEMA, temperature=0.5, max_tokens=REPLY_TOKENS)
+    backend, started = ModelBackend("check", "You are being tested.", model), time.monotonic()
+    context = CallContext(0, "check", Policy(timeout, retries=0, asks=1), Budget(), lambda call: None, warn)
+    request = Request(SCHEMA, temperature=0.5, max_tokens=REPLY_TOKENS)
     try:
-        read_reply(str((await client.create(MESSAGES)).content), SCHEMA)
+        await ask(Question("check", 'Reply in JSON: {"status": "ready"}', request), [backend], context)
     except ModelFailure as failure:
         if failure.cause != "unreadable":
-            print(printable(f"  FAILED: {model.explain(failure)}"), flush=True)
+            print(printable(f"  FAILED: {failure}"), flush=True)
             return False
-        print(printable(f"  note: it answers, but not as asked ({failure.message}). A debate may need extra calls."))
+        print(printable(f"  note: it answers, but not as asked ({failure}). A debate may need extra calls."))
     print(f"  ok, {time.monotonic() - started:.1f} s", flush=True)
     return True

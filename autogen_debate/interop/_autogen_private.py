@@ -3,9 +3,8 @@
 import asyncio
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
-from typing import Any, NamedTuple, Protocol
+from functools import cache
+from typing import Any, NamedTuple, Protocol, cast
 
 from autogen_agentchat.base import ChatAgent, TerminationCondition
 from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, StopMessage
@@ -108,32 +107,24 @@ def key_of(holder: ChatCompletionClient | ChatAgent) -> str:
     return str(getattr(sdk, "api_key", None) or "")
 
 
-_inspector: ContextVar[Callable[..., Any] | None] = ContextVar("inspector", default=None)
-
-
-@contextmanager
-def tapped(client: ChatCompletionClient, inspect: Callable[..., Any]) -> Iterator[None]:
-    """Pass this task's raw responses through `inspect`. Other users of the same client notice nothing."""
-    if openai_facts(client) is not None:
-        _install_tap(client)
-    token = _inspector.set(inspect)
-    try:
-        yield
-    finally:
-        _inspector.reset(token)
-
-
-def _install_tap(client: Any) -> None:
-    completions = client._client.chat.completions
-    if "create" in vars(completions):
-        return
-    create = completions.create
+def tapped(client: ChatCompletionClient, inspect: Callable[..., Any]) -> ChatCompletionClient:
+    """A stand-in for an OpenAI client, whose raw responses pass through `inspect`. The client itself is not changed."""
+    if openai_facts(client) is None:
+        return client
     # The SDK's own retries would go uncounted, and would repeat a call that failed for lack of credit.
-    create_once = client._client.with_options(max_retries=0).chat.completions.create
+    sdk = cast(Any, client)._client.with_options(max_retries=0)
+    create = sdk.chat.completions.create
 
     async def tapping(**request: Any) -> Any:
-        if (inspect := _inspector.get()) is None:
-            return await create(**request)
-        return inspect(await create_once(**request), streamed=bool(request.get("stream")))
+        return inspect(await create(**request), streamed=bool(request.get("stream")))
 
-    completions.create = tapping
+    sdk.chat.completions.create = tapping
+    stand_in = object.__new__(_with_own_sdk(cast(Any, type(client))))
+    stand_in.__dict__ = client.__dict__  # Shared, so that the client's own count of usage goes on.
+    stand_in._client = sdk
+    return cast(ChatCompletionClient, stand_in)
+
+
+@cache
+def _with_own_sdk(kind: type) -> Any:
+    return type(kind.__name__, (kind,), {"__slots__": ("_client",)})

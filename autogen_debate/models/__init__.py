@@ -1,7 +1,9 @@
 """Reaching models: providers, the embedded model, retries and cost."""
 
+from ._ask import Backend, ask
 from ._budget import Budget, Cost, no_aftermath
-from ._call import ModelCall
+from ._call import MAX_TOOL_ROUNDS, ModelCall, SeatClient
+from ._context import CallContext, Policy, Question
 from ._embedded import EmbeddedChatCompletionClient
 from ._failures import ModelFailure, is_provider_error
 from ._keys import known_keys, redact
@@ -27,7 +29,6 @@ from ._schemas import (
     text,
     whole_number,
 )
-from ._seat_client import CallContext, Policy, SeatClient
 from ._tokens import estimate_tokens
 
 __all__ = ["EmbeddedChatCompletionClient", "client_for"]

@@ -10,17 +10,11 @@ from ._tokens import estimate_tokens
 
 
 class BaseClient(ChatCompletionClient):
-    def __init__(self) -> None:
-        self._usage = RequestUsage(0, 0)
+    _usage = RequestUsage(0, 0)
 
     async def create(self, messages: Sequence[LLMMessage], **options: Any) -> CreateResult:
         [result] = [item async for item in self.create_stream(messages, **options) if isinstance(item, CreateResult)]
         return result
-
-    def _count(self, usage: RequestUsage) -> None:
-        self._usage = RequestUsage(
-            self._usage.prompt_tokens + usage.prompt_tokens, self._usage.completion_tokens + usage.completion_tokens
-        )
 
     def actual_usage(self) -> RequestUsage:
         return self._usage

@@ -37,21 +37,6 @@ def no_aftermath(reply_tokens: int) -> Cost:
     return Cost()
 
 
-@dataclass(frozen=True)
-class Grant:
-    max_tokens: int
-    seconds: float | None = None
-
-    def deadline(self, timeout: float | None) -> float | None:
-        return min(filter(None, (timeout, self.seconds)), default=None)
-
-    def expiry(self, timeout: float | None) -> ModelFailure:
-        """The failure of a call that reached its deadline."""
-        if self.deadline(timeout) != timeout:
-            return ModelFailure("budget", "the time budget ran out. Raise it, then resume")
-        return ModelFailure("temporary", f"timed out: no whole reply within {timeout:g} seconds")
-
-
 @dataclass
 class Budget:
     tokens: int | None = None
@@ -112,28 +97,39 @@ class Budget:
         return (self.tokens is None or total.tokens <= self.tokens) and (self.usd is None or total.usd <= self.usd)
 
     @asynccontextmanager
-    async def grant(self, model: Model, prompt_tokens: int, max_tokens: int) -> AsyncIterator[Grant]:
-        """Hold the most that a call can cost while it runs, so that parallel calls cannot overspend together."""
-        if not self.limited:
-            yield Grant(max_tokens)
-            return
+    async def grant(self, model: Model, prompt_tokens: int, wanted: int, timeout: float | None) -> AsyncIterator[int]:
+        """The reply tokens that a call may use, under its deadline.
+
+        The most that it can cost is held while it runs, so that parallel calls cannot overspend together.
+        """
 
         def most(reply_tokens: int) -> Cost:
             return Cost.of(model, prompt_tokens + self._prompt_error, reply_tokens) + self.aftermath(reply_tokens)
 
         # Calls use far less than they hold, so taking turns gives each more room than sharing would.
-        while self._held and not self._covers(most(max_tokens)):
+        while self.limited and self._held and not self._covers(most(wanted)):
             self._released.clear()
             await self._released.wait()
         seconds = self.seconds_left()
         if seconds is not None and seconds <= 0:
             raise ModelFailure("budget", "the time budget is spent. Raise it, then resume")
-        room = bisect_left(range(1, max_tokens + 1), True, key=lambda tokens: not self._covers(most(tokens)))
-        if room < min(max_tokens, SHORTEST_REPLY_TOKENS):
+        room, hold = wanted, Cost()
+        if self.limited:
+            room = bisect_left(range(1, wanted + 1), True, key=lambda tokens: not self._covers(most(tokens)))
+            hold = most(room)
+        if room < min(wanted, SHORTEST_REPLY_TOKENS):
             raise ModelFailure("budget", "the budget does not cover this call and the verdict. Raise it, then resume")
-        self._held.append(hold := most(room))
+        budget_ends_first = seconds is not None and (timeout is None or seconds < timeout)
+        self._held.append(hold)
         try:
-            yield Grant(room, seconds)
+            async with asyncio.timeout(seconds if budget_ends_first else timeout) as deadline:
+                yield room
+        except Exception:
+            if not deadline.expired():
+                raise
+            if budget_ends_first:
+                raise ModelFailure("budget", "the time budget ran out. Raise it, then resume") from None
+            raise ModelFailure("temporary", f"timed out: no whole reply within {timeout:g} seconds") from None
         finally:
             self._held.remove(hold)
             self._released.set()

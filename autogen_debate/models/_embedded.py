@@ -68,7 +68,9 @@ class _Engine:
 
         def job() -> None:
             try:
-                for chunk in () if abandoned.is_set() else self._generate(request):
+                if abandoned.is_set():
+                    return
+                for chunk in self._generate(request):
                     if abandoned.is_set():
                         break
                     send(chunk)
@@ -144,7 +146,6 @@ class EmbeddedChatCompletionClient(BaseClient, Component[EmbeddedConfig]):
     component_provider_override = "autogen_debate.models.EmbeddedChatCompletionClient"
 
     def __init__(self, model: str = DEFAULT_REPOSITORY) -> None:
-        super().__init__()
         _weights.require_extra()
         self.model = model
         self._engine = _engine(model)
@@ -200,7 +201,9 @@ class EmbeddedChatCompletionClient(BaseClient, Component[EmbeddedConfig]):
             raise
         finally:
             await chunks.aclose()
-        self._count(usage)
+        self._usage = RequestUsage(
+            self._usage.prompt_tokens + usage.prompt_tokens, self._usage.completion_tokens + usage.completion_tokens
+        )
         reason: Any = finish if finish in ("stop", "length") else "unknown"
         yield CreateResult(finish_reason=reason, content=text, usage=usage, cached=False)
 

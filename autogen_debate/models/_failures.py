@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any, Literal
 
 Cause = Literal[
     "temporary", "credit", "key", "not_found", "filtered", "overflow", "truncated", "refused", "cut_off", "unreadable",
-    "budget", "too_small",
+    "faulty", "budget", "too_small",
 ]  # fmt: skip
 
 _FILTERED = re.compile(
@@ -46,19 +47,21 @@ ADVICE: dict[Cause, str] = {
 }
 
 
+@dataclass(eq=False)
 class ModelFailure(Exception):
     """A call that gave no usable reply. It never leaves the team: it becomes an absence."""
 
-    def __init__(
-        self, cause: Cause, message: str, *, detail: str = "", wait: float | None = None, context: int | None = None
-    ) -> None:
-        super().__init__(message)
-        self.cause: Cause = cause
-        self.message = message
-        self.detail = detail
-        """The whole error body in lower case, to search for the name of a refused parameter."""
-        self.wait = wait
-        self.context = context
+    cause: Cause
+    message: str
+    detail: str = ""
+    """The whole error body in lower case, to search for the name of a refused parameter."""
+    wait: float | None = None
+    context: int | None = None
+    sent: dict[str, Any] | None = None
+    """The arguments of the request, if we built it."""
+
+    def __str__(self) -> str:
+        return self.message
 
 
 def from_response(status: int, body: Any, headers: Mapping[str, str] | None = None) -> ModelFailure:

@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from autogen_core.models import ChatCompletionClient, ModelInfo
@@ -17,8 +17,9 @@ from ..record import encodable, one_line
 from ._embedded import EmbeddedChatCompletionClient
 from ._failures import ADVICE, ModelFailure, from_exception
 from ._keys import known_keys, redact
-from ._parameters import Capabilities
+from ._parameters import Capabilities, Request
 from ._providers import ModelSpec, Price, is_loopback, providers
+from ._schemas import for_server
 
 UNKNOWN_CONTEXT_TOKENS = 120_000
 # A small model that writes more is in a loop, and more room would only cost minutes.
@@ -26,6 +27,7 @@ SMALL_MODEL_REPLY_TOKENS = 900
 FAILED_PROBES_BEFORE_STOP = 2
 MAX_MESSAGE_CHARACTERS = 500
 
+_HOPELESS = ("credit", "key", "not_found")
 _INFO = ModelInfo(vision=False, function_calling=True, json_output=True, structured_output=True, family="unknown")
 _SLOTS: weakref.WeakKeyDictionary[asyncio.AbstractEventLoop, dict[tuple[str, int], asyncio.Semaphore]]
 _SLOTS = weakref.WeakKeyDictionary()
@@ -43,9 +45,16 @@ class Health:
         """While only one seat has failed, the fault may lie in its prompt."""
         return seat in self.seats or len(self.seats) > 1
 
+    def record(self, failure: ModelFailure, seat: str, *, was_probe: bool) -> None:
+        if failure.cause in ("temporary", *_HOPELESS) and not self.stopped:
+            self.failure = failure
+            self.seats.add(seat)
+            if was_probe:
+                self.failed_probes += 1
+
     @property
     def stopped(self) -> bool:
-        hopeless = self.failure is not None and self.failure.cause in ("credit", "key", "not_found")
+        hopeless = self.failure is not None and self.failure.cause in _HOPELESS
         return hopeless or self.failed_probes >= FAILED_PROBES_BEFORE_STOP
 
 
@@ -90,6 +99,34 @@ class Model:
             if self.small:
                 self.capabilities.longest_reply = SMALL_MODEL_REPLY_TOKENS
 
+    def warn_if_small(self, warn: Callable[..., None]) -> None:
+        if self.small:
+            warn("small_model", model=self.name)
+
+    def step_down(self, failure: ModelFailure, warn: Callable[..., None]) -> bool:
+        """Stop sending the parameter that it refused, if it named one."""
+        change = failure.sent and self.capabilities.step_down(failure.detail, failure.sent)
+        if change:
+            key = "parameter_replaced" if change[1] else "parameter_dropped"
+            warn(key, model=self.label, parameter=change[0], replacement=change[1])
+        return bool(change)
+
+    def reply_limit(self, request: Request, prompt_tokens: int) -> int:
+        wanted = self.capabilities.usual_reply or request.max_tokens * request.room
+        fitting = max(self.context_tokens - prompt_tokens, request.max_tokens)
+        return min(wanted, fitting, self.capabilities.longest_reply)
+
+    def create_arguments(self, request: Request, arguments: dict[str, Any]) -> dict[str, Any]:
+        """What the client needs in order to send exactly `arguments`."""
+        if self.family == "embedded":
+            schema = request.schema if self.small else for_server(request.schema)
+            return arguments | {"schema": schema, "shared_prefix": request.shared_prefix}
+        if withheld := self.capabilities.withheld(arguments):
+            from openai import omit
+
+            return arguments | dict.fromkeys(withheld, omit)
+        return dict(arguments)
+
     def cost(self, prompt_tokens: int, completion_tokens: int) -> float | None:
         if self.price:
             return (prompt_tokens * self.price.input + completion_tokens * self.price.output) / 1e6
@@ -115,7 +152,7 @@ class Model:
         failure = from_exception(error)
         # Shortened last, or a key that straddles the cut would keep its first half.
         message = one_line(self.redact(failure.message))[:MAX_MESSAGE_CHARACTERS]
-        return ModelFailure(failure.cause, message, detail=failure.detail, wait=failure.wait, context=failure.context)
+        return replace(failure, message=message)
 
     def explain(self, failure: ModelFailure) -> str:
         advice = ADVICE.get(failure.cause, "")
@@ -144,9 +181,9 @@ def adopt(client: ChatCompletionClient) -> Model:
     if (facts := openai_facts(client)) is None:
         return Model(type(client).__name__, client, "other", Capabilities(can_stream=False), key=key)
     info = client.model_info
-    capabilities = Capabilities(
-        "json_schema" if info.get("structured_output") else "json_object" if info["json_output"] else "prompt"
-    )
+    capabilities = Capabilities("json_object" if info["json_output"] else "prompt")
+    if info.get("structured_output"):
+        capabilities.json_mode = "json_schema"
     model = Model(facts.model, client, "openai", capabilities, facts.address, key=key)
     for name, provider in providers().items():
         for region in provider.regions.values():

@@ -9,7 +9,7 @@ from typing import Any
 from ._providers import JsonMode, Provider
 from ._schemas import Schema, for_server, with_references
 
-_LIMIT_FIELDS = ("max_tokens", "max_completion_tokens")
+LIMIT_FIELDS = ("max_tokens", "max_completion_tokens")
 _SAMPLING = ("top_p", "temperature", "frequency_penalty", "presence_penalty")
 _ABOUT_JSON = re.compile(r"response_format|json_schema|json_object|json mode|schema|structured output|grammar")
 _ABOUT_SIZE = re.compile(r"range|too large|at most|less than|must be (between|<)|exceeds|\[1, ?\d+\]")
@@ -30,6 +30,8 @@ class Request:
     """After a bad reply: some servers accept a schema and do not enforce it."""
     examples: tuple[tuple[str, str], ...] = ()
     """Questions and replies, shown as earlier turns."""
+    room: int = 1
+    """How many times `max_tokens` the reply may take, since thinking counts too."""
 
 
 @dataclass
@@ -70,11 +72,11 @@ class Capabilities:
     def respect(self, settings: Mapping[str, Any]) -> None:
         """What users set on their own client stands, except the reply format, which each turn needs for itself."""
         self._own_sampling = {name: settings[name] for name in _SAMPLING if settings.get(name) is not None}
-        for name in _LIMIT_FIELDS:
+        for name in LIMIT_FIELDS:
             if limit := settings.get(name):
                 self.limit_field, self.usual_reply, self.longest_reply = name, limit, limit
         self.extra_body |= settings.get("extra_body") or {}
-        managed = (*_SAMPLING, *_LIMIT_FIELDS, "response_format", "stream_options")
+        managed = (*_SAMPLING, *LIMIT_FIELDS, "response_format", "stream_options")
         self._managed = tuple(name for name in managed if name in settings)
 
     def withheld(self, arguments: Mapping[str, Any]) -> list[str]:
@@ -114,7 +116,7 @@ class Capabilities:
                 self.temperature = None if name == "temperature" else self.temperature
                 self.top_p = self.top_p and name != "top_p"
                 return name, None
-        for name, other in (_LIMIT_FIELDS, _LIMIT_FIELDS[::-1]):
+        for name, other in (LIMIT_FIELDS, LIMIT_FIELDS[::-1]):
             if name in sent and name in detail:
                 return self._step_down_limit(name, other, detail, sent[name])
         if "response_format" in sent and _ABOUT_JSON.search(detail):
@@ -151,7 +153,9 @@ class Capabilities:
 
 def _count_properties(schema: Schema) -> int:
     properties = schema.get("properties", {})
-    parts = [*properties.values(), *schema.get("anyOf", ()), *filter(None, [schema.get("items")])]
+    parts = [*properties.values(), *schema.get("anyOf", ())]
+    if "items" in schema:
+        parts.append(schema["items"])
     return len(properties) + sum(map(_count_properties, parts))
 
 

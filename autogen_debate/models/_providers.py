@@ -125,8 +125,8 @@ class ModelSpec(Strict):
 
     def address(self) -> str | None:
         provider = providers()[self.provider]
-        variables = [f"DEBATE_{self.provider.upper()}_BASE_URL", provider.url_variable or ""]
-        url = self.base_url or next(filter(None, map(os.environ.get, variables)), None) or self.site().url
+        moved = os.getenv(f"DEBATE_{self.provider.upper()}_BASE_URL") or os.getenv(provider.url_variable or "")
+        url = self.base_url or moved or self.site().url
         if url is None:
             return None
         url = checked_url(url)

@@ -115,7 +115,9 @@ def _conform(value: Any, schema: Schema, path: str, problems: list[str]) -> Any:
         if RANKED_ABOVE in str(schema["enum"][0]):
             ranked = value if isinstance(value, list) else re.split(r"[\s>,]+", _plain(value))
             value = RANKED_ABOVE.join(map(str, ranked))
-        for choice in [value] if value in schema["enum"] else schema["enum"]:
+        if value in schema["enum"]:
+            return value
+        for choice in schema["enum"]:
             if _plain(choice) == _plain(value):
                 return choice
         problems.append(f"{name} must be one of: {', '.join(map(str, schema['enum']))}")

@@ -4,6 +4,8 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Any
 
+from autogen_core.models import CreateResult
+
 from ._failures import ModelFailure, from_response
 
 
@@ -16,8 +18,11 @@ class RawResponse:
     reasoning: str = ""
     chunks: int = 0
     stream: Any = None
+    seen: bool = False
+    """Only an OpenAI client's responses can be seen."""
 
     def inspect(self, response: Any, *, streamed: bool) -> Any:
+        self.seen = True
         if streamed:
             self.stream = response
             return self._chunks(response)
@@ -64,8 +69,21 @@ class RawResponse:
         if refusal := message.get("refusal"):
             raise ModelFailure("filtered", f"the model refused: {refusal}")
 
+    def complete(self, result: CreateResult) -> None:
+        self.text = str(result.content)
+        if not self.seen:
+            self.prompt_tokens, self.completion_tokens = result.usage.prompt_tokens, result.usage.completion_tokens
+            self.finish_reason = result.finish_reason
+
     def check_finish(self) -> None:
-        check_finish(self.finish_reason or ("stop" if self.stream is None else "a stream that broke off"))
+        reason = (self.finish_reason or ("stop" if self.stream is None else "a stream that broke off")).lower()
+        if reason in ("stop", "end_turn", "eos", "stop_sequence", "tool_calls", "function_calls"):
+            return
+        if reason in ("length", "max_tokens"):
+            raise ModelFailure("cut_off", "the reply was cut off at its length limit")
+        if reason.startswith(("content_filter", "sensitive", "refusal", "safety")):
+            raise ModelFailure("filtered", f"the reply ended with {reason}")
+        raise ModelFailure("overflow" if "context_window" in reason else "temporary", f"the reply ended with {reason}")
 
 
 def _first(values: object) -> object:
@@ -79,16 +97,3 @@ def _mapping(value: object) -> dict[str, Any]:
 def _count(value: object) -> int:
     """Nonsense counts as unreported, and is then estimated: a negative count would refill the budget."""
     return int(value) if isinstance(value, int | float) and 0 < value < 1e9 else 0
-
-
-def check_finish(reason: str) -> None:
-    reason = reason.lower()
-    if reason in ("stop", "end_turn", "eos", "stop_sequence", "tool_calls", "function_calls"):
-        return
-    if reason in ("length", "max_tokens"):
-        raise ModelFailure("cut_off", "the reply was cut off at its length limit")
-    if reason.startswith(("content_filter", "sensitive", "refusal", "safety")):
-        raise ModelFailure("filtered", f"the reply ended with {reason}")
-    if "context_window" in reason:
-        raise ModelFailure("overflow", f"the reply ended with {reason}")
-    raise ModelFailure("temporary", f"the reply ended with {reason}")

@@ -2,6 +2,8 @@
 
 import re
 
+SMALLEST_CONTEXT_TOKENS = 1024
+
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _WORD = re.compile(r"[A-Za-z]+")
 

@@ -42,9 +42,9 @@ class BudgetPlanner:
 
     def _aftermath(self, step: StepStarted) -> Callable[[int], Cost]:
         """The judge reads whatever this step adds, and rules on each new objection."""
-        if not (voices := self.speakers[self.scenario.seats_that("rule", "vote")[-1]].voices):
+        if not (backends := self.speakers[self.scenario.seats_that("rule", "vote")[-1]].backends):
             return no_aftermath
-        judge, readings = voices[0].model, sum(map(self._readings, self.scenario.stage("closing"))) or 1
+        judge, readings = backends[0].model, sum(map(self._readings, self.scenario.stage("closing"))) or 1
         per_objection = _prompt_tokens(judge, "", Request(ONE_RULING))
         most = self.scenario.max_objections if TRAITS[step.kind].raises else 0
 
@@ -59,15 +59,15 @@ class BudgetPlanner:
 
     async def _expected(self, step: StepStarted) -> Cost:
         total = Cost()
-        for speaker in (self.speakers[seat] for seat in step.speakers if self.speakers[seat].voices):
+        for speaker in (self.speakers[seat] for seat in step.speakers if self.speakers[seat].backends):
             try:
-                duty = await speaker.duty(step, speaker.voices[0])
+                prepared = await speaker.prepare(step, speaker.backends[0].model)
             except ModelFailure:
                 continue
-            model, items = speaker.voices[0].model, len(duty.chunk.items)
-            prompt_tokens = _prompt_tokens(model, speaker.system_message + duty.view, duty.request)
-            reply_tokens = items * TOKENS_PER_ITEM + duty.handler.reply_tokens
-            total += self.budget.expected(model, prompt_tokens, reply_tokens) * duty.handler.calls(duty.chunk)
+            model, items = speaker.backends[0].model, len(prepared.chunk.items)
+            prompt_tokens = _prompt_tokens(model, speaker.system_message + prepared.view, prepared.request)
+            reply_tokens = items * TOKENS_PER_ITEM + prepared.handler.reply_tokens
+            total += self.budget.expected(model, prompt_tokens, reply_tokens) * prepared.handler.calls(prepared.chunk)
         return total
 
 

@@ -48,7 +48,7 @@ class Debate:
         self._policy, self._budget = panel.limits()
         self._notes = {event.text for event in transcript.events if isinstance(event, Note)}
         self._planner = BudgetPlanner(self._budget, scenario, transcript, self._speakers)
-        self._clerk = clerk = Clerk(self._speakers[CLERK], lambda: self._line(len(transcript.steps), CLERK))
+        self._clerk = clerk = Clerk(self._speakers[CLERK], lambda: self._context(len(transcript.steps), CLERK))
         self._inspector = TurnInspector(scenario.guards, clerk, self.record, options.similarity, options.content_rule)
         self._referee = Referee(scenario, transcript, clerk, self.record)
         self._halt: str | None = None
@@ -83,8 +83,7 @@ class Debate:
         for cause in self._panel.skipped:
             self.warn("file_skipped", cause=cause)
         for model in models:
-            if model.small:
-                self.warn("small_model", model=model.name)
+            model.warn_if_small(self.warn)
         await self.conditions.replay(transcript)
 
     async def next_speakers(self) -> list[str]:
@@ -107,16 +106,16 @@ class Debate:
 
     async def take_turn(self, seat: str) -> Turn | Absence:
         step = self.transcript.steps[-1]
-        line = self._line(step.step, seat)
+        context = self._context(step.step, seat)
         try:
-            entry = await self._speakers[seat].take_turn(step, line, self._inspector)
+            entry = await self._speakers[seat].take_turn(step, context, self._inspector)
         except BaseException:
-            line.flush()
+            context.flush()
             raise
-        self.record(*line.unsaved, entry)
+        self.record(*context.unsaved, entry)
         return entry
 
-    def _line(self, step: int, seat: str) -> CallContext:
+    def _context(self, step: int, seat: str) -> CallContext:
         on_text = self._options.on_text and partial(self._options.on_text, seat)
         return CallContext(step, seat, self._policy, self._budget, self.record, self.warn, on_text)
 

@@ -55,10 +55,12 @@ def _occasions(scenario: Scenario, transcript: Transcript, slots: Sequence[Slot]
 
 
 async def turn_gate(speaker: TurnRunner, step: StepStarted) -> Gate:
-    duty, transcript = await speaker.duty(step, None), speaker.transcript
-    text = transcript.say("gate_turn", name=transcript.name(speaker.seat), how=duty.handler.typing_help(duty.task))
+    prepared, transcript = await speaker.prepare(step, None), speaker.transcript
+    text = transcript.say(
+        "gate_turn", name=transcript.name(speaker.seat), how=prepared.handler.typing_help(prepared.task)
+    )
     return Gate(
-        trigger="turn", key=f"turn {step.step} {speaker.seat}", text=text, seat=speaker.seat, view=duty.briefing
+        trigger="turn", key=f"turn {step.step} {speaker.seat}", text=text, seat=speaker.seat, view=prepared.briefing
     )
 
 
@@ -108,13 +110,13 @@ class Reply:
         ]
 
     async def _turn(self, speaker: TurnRunner) -> Event:
-        duty = await speaker.duty(speaker.transcript.steps[-1], None)
+        prepared = await speaker.prepare(speaker.transcript.steps[-1], None)
         try:
-            reply = duty.handler.typed(encodable(self.say), duty.task)
-            return duty.turn(duty.read(read_reply(reply, duty.task.schema)))
+            reply = prepared.handler.typed(encodable(self.say), prepared.task)
+            return prepared.turn(prepared.read(read_reply(reply, prepared.task.schema)))
         except ModelFailure as failure:
             raise InputError(
-                f"That is no whole turn: {failure.message}. {duty.handler.typing_help(duty.task)}"
+                f"That is no whole turn: {failure.message}. {prepared.handler.typing_help(prepared.task)}"
             ) from None
 
     def _overrules(self, scenario: Scenario, transcript: Transcript) -> dict[str, Any]:

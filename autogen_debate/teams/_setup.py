@@ -11,12 +11,13 @@ from autogen_core.memory import Memory
 from autogen_core.models import ChatCompletionClient
 from autogen_core.tools import BaseTool
 
-from ..agents import CLERK_ROLE, AgentBackend, ModelBackend, TurnRunner, UserAgentBackend, prompt, template_values
+from ..agents import CLERK_ROLE, ModelBackend, TurnRunner, UserAgentBackend, prompt, template_values
 from ..errors import InputError, ScenarioError
 from ..evidence import Background, Reader
 from ..formats import CLERK, Role, Scenario, render, translated
 from ..models import (
     EMBEDDED,
+    Backend,
     Budget,
     Capabilities,
     Connect,
@@ -237,9 +238,9 @@ class Panel:
             system = prompt(scenario, "system", values)
             own = self.cast.agents.get(seat)
             tools = self._for_seat(self.cast.tools, seat) or ()
-            voices: list[AgentBackend] = [
-                UserAgentBackend(own, system, model) if own and not place else ModelBackend(seat, system, model, tools)
-                for place, model in enumerate(self.models[seat])
+            backends: list[Backend] = [
+                UserAgentBackend(own, system, model) if own and not index else ModelBackend(seat, system, model, tools)
+                for index, model in enumerate(self.models[seat])
             ]
-            speakers[seat] = TurnRunner(seat, system, voices, scenario, transcript, background)
+            speakers[seat] = TurnRunner(seat, system, backends, scenario, transcript, background)
         return speakers

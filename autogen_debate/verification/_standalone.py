@@ -36,8 +36,7 @@ class StandaloneModel:
         for model in self.panel.used_models:
             await model.prepare()
         self._budget.start(self.calls, 0)
-        if self.model.small:
-            self.warn("small_model", model=self.model.name)
+        self.model.warn_if_small(self.warn)
 
     @property
     def reply_tokens(self) -> int:
@@ -51,11 +50,11 @@ class StandaloneModel:
         values = template_values(scenario, scenario.roles[SEAT], SEAT, header.language, header.brief.question) | values
         language = LANGUAGES.get(header.language[:2].lower(), LANGUAGES["und"])
         view = "\n\n".join([*parts, f"{prompt(scenario, job, values)}\nWrite in {language}."])
-        line = CallContext(0, SEAT, self._policy, self._budget, self.calls.append, self.warn)
+        context = CallContext(0, SEAT, self._policy, self._budget, self.calls.append, self.warn)
         try:
-            return await self._speaker.consult(view, replace(how, schema=schema, max_tokens=self.reply_tokens), line)
+            return await self._speaker.consult(view, replace(how, schema=schema, max_tokens=self.reply_tokens), context)
         finally:
-            line.flush()
+            context.flush()
 
     def warn(self, key: str, **values: object) -> None:
         if (text := self._transcript.say(key, **values)) not in self.warnings:
