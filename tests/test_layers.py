@@ -5,8 +5,12 @@ import subprocess
 import sys
 from importlib.util import resolve_name
 from pathlib import Path
+from typing import get_args
+
+import pytest
 
 import autogen_debate
+from autogen_debate.record import TRAITS, Move
 
 from .support.replies import QUESTION
 
@@ -61,3 +65,29 @@ def test_help_and_stored_debates_do_not_wait_for_autogen(command):
     assert command("run", QUESTION, "--rounds", 1).status == 0
     done = subprocess.run([sys.executable, "-c", QUICK_COMMANDS], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def branches_on_kind(tree):
+    """It compares something with the name of a kind of turn, or tests which class a move is."""
+    moves = {move.__name__ for move in get_args(get_args(Move)[0])}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Compare | ast.MatchValue):
+            constants = {part.value for part in ast.walk(node) if isinstance(part, ast.Constant)}
+            if constants & set(TRAITS) and (isinstance(node, ast.MatchValue) or "kind" in ast.unparse(node)):
+                return True
+        tested = node.cls if isinstance(node, ast.MatchClass) else None
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "isinstance":
+            tested = node.args[1]
+        if tested and moves & {part.id for part in ast.walk(tested) if isinstance(part, ast.Name)}:
+            return True
+    return False
+
+
+def asks_if_small(tree):
+    return any(isinstance(node, ast.Attribute) and node.attr in ("small", "is_small") for node in ast.walk(tree))
+
+
+@pytest.mark.parametrize(("asks", "most"), [(branches_on_kind, 10), (asks_if_small, 4)])
+def test_what_is_particular_stays_in_the_handlers(asks, most):
+    files = [path.name for path in ROOT.rglob("*.py") if asks(ast.parse(path.read_text("utf-8")))]
+    assert 0 < len(files) <= most, files

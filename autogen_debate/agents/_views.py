@@ -106,7 +106,8 @@ class View:
         )
 
     def _room(self, fixed: str) -> int:
-        instruction = self._instruction(Task(self.handler.step.kind, {}))
+        kind = self.handler.step.kind
+        instruction = self._instruction(Task(kind if kind in default_prompts() else "fill", {}))
         room = int(self.context_tokens * 0.95) - min(self._reply_tokens, self.context_tokens // 2)
         room -= estimate_tokens(fixed + self.system_message + instruction)
         room -= min(self.context_tokens // 16, 1000)  # The schema and the lists of ids.
