@@ -15,7 +15,7 @@ from ..errors import InputError
 from ..evidence import Rows
 from ..models import debates_for, sharing_clients
 from ..record import Report, Transcript, one_line, printable
-from ..service import Service, worker_advice
+from ..service import Service, warn_if_no_worker
 from ._bar import Bar
 from ._exit import Exit, gravest
 from ._limits import allow_open_files
@@ -104,9 +104,7 @@ def run_batch(
     # What would fail every row, such as a missing key or price, fails here.
     panel = service.panel(usual.model_copy(update={"budget_usd": budget.usd or usual.budget_usd}))
     tell(seating_text(panel))
-    advice = asyncio.run(worker_advice(temporal))
-    if advice:
-        tell(advice)
+    asyncio.run(warn_if_no_worker(temporal, tell))
     at_once = DEBATES_ON_WORKERS if temporal else 1 if panel.uses_embedded_model else debates_for(usual.concurrency)
     allow_open_files()
     with ExitStack() as held:

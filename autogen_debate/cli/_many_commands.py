@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from . import _flags as flags
+from . import _worker
 
 app = typer.Typer()
 
@@ -84,16 +85,4 @@ def evaluate(
     raise typer.Exit(_eval.evaluate(cases, scenarios, output, label, baselines=not debate_only))
 
 
-@app.command()
-def worker(
-    temporal: Annotated[str, Option(metavar="ADDRESS", help="The Temporal server, such as localhost:7233.")],
-    model: Annotated[
-        str | None, Option(metavar="PROVIDER:NAME", help="For seats that name none. Default: DEBATE_MODEL, else local.")
-    ] = None,
-    base_url: Annotated[str | None, Option(metavar="URL", help="The server of models that name none.")] = None,
-    concurrency: Annotated[int, Option(metavar="N", min=1, help="The most calls in flight to one endpoint.")] = 8,
-) -> None:
-    """Run the debates that are handed in with --temporal. Keys are read here, and stay here."""
-    from . import _worker
-
-    _worker.work(temporal, model, base_url, concurrency)
+app.command()(_worker.worker)

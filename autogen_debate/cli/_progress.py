@@ -3,8 +3,7 @@
 import sys
 import textwrap
 import time
-from collections.abc import Callable
-from typing import Self
+from contextlib import AbstractContextManager
 
 from rich.console import Console, Group
 from rich.live import Live
@@ -24,7 +23,6 @@ from ..record import (
     Turn,
     one_line,
     printable,
-    readable,
 )
 from ..service import Engine, Panel
 
@@ -39,17 +37,14 @@ def seating_text(panel: Panel) -> str:
     return "\n".join(lines)
 
 
-class Progress:
-    on_text: Callable[[str, str], None] | None = None
+class Progress(AbstractContextManager["Progress"]):
+    live = False
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._heading = ""
         self.started = False
         self._secret_phases: set[str] = set()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *error: object) -> None:
         """Plain lines leave nothing to clear away."""
@@ -90,24 +85,21 @@ class Progress:
                 self.line(text, "yellow")
 
     def _head(self, event: StepStarted | Turn) -> None:
-        heading = (
-            self._engine.transcript.say("in_round", phase=event.phase, round=event.round)
-            if event.round
-            else event.phase
-        )
+        say = self._engine.transcript.say
+        heading = say("in_round", phase=event.phase, round=event.round) if event.round else event.phase
         if heading != self._heading:
             self._heading = heading
             self.line(f"\n== {heading} ==", "bold")
 
 
 class LiveProgress(Progress):
+    live = True
+
     def __init__(self, engine: Engine) -> None:
         super().__init__(engine)
         self._console = Console(stderr=True)
-        self._replies: dict[str, str] = {}
         self._began = time.monotonic()
         self._live = Live(console=self._console, transient=True, redirect_stdout=False, get_renderable=self._render)
-        self.on_text = self._replies.__setitem__
 
     def __exit__(self, *error: object) -> None:
         self._live.stop()
@@ -116,8 +108,6 @@ class LiveProgress(Progress):
         self._console.print(Text(printable(text), style))
 
     def on_event(self, event: Event) -> None:
-        if isinstance(event, Call | Turn | Absence):
-            self._replies.pop(event.speaker, None)
         super().on_event(event)
         self._live.start()
 
@@ -127,9 +117,8 @@ class LiveProgress(Progress):
         if step is None or not self.started:
             return Group()
         rows = []
-        for seat in (seat for seat in step.speakers if seat not in transcript.arrived):
-            reply = "" if step.phase in self._secret_phases else self._replies.get(seat, "")
-            words = Text(printable(readable(reply)), "dim")
+        for seat, reply in self._engine.speaking().items():
+            words = Text("" if step.phase in self._secret_phases else printable(reply), "dim")
             rows.append(Text(printable(f"{transcript.name(seat)} ..."), "cyan"))
             rows += list(words.wrap(self._console, self._console.width))[-LIVE_LINES:] if words else []
         seconds = time.monotonic() - self._began
@@ -138,7 +127,3 @@ class LiveProgress(Progress):
 
 def _tokens(calls: list[Call]) -> int:
     return sum(call.prompt_tokens + call.completion_tokens for call in calls)
-
-
-def progress_for(engine: Engine) -> Progress:
-    return LiveProgress(engine) if sys.stderr.isatty() else Progress(engine)

@@ -9,12 +9,12 @@ from ..errors import InputError, StoreError
 from ..formats import Scenario
 from ..history import stability_markdown, stability_of
 from ..record import Report
-from ..service import Engine, Service, worker_advice
+from ..service import Engine, Service, warn_if_no_worker
 from ..store import AlreadyRunning
 from . import _gates
 from ._exit import Exit, gravest
 from ._output import Output, tell
-from ._progress import progress_for
+from ._progress import LiveProgress, Progress
 
 
 class TerminalRun:
@@ -23,19 +23,17 @@ class TerminalRun:
     def __init__(self, engine: Engine) -> None:
         if not sys.stderr.isatty():
             os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-        self.engine, self.progress = engine, progress_for(engine)
+        self.engine, self.progress = engine, LiveProgress(engine) if sys.stderr.isatty() else Progress(engine)
         self.interrupted = self.store_failed = False
         self.progress.announce()
 
     def play(self, runner: asyncio.Runner) -> Report | None:
         """Run until the debate ends or nobody answers its gate. None if Ctrl-C came before it began."""
         try:
-            advice = runner.run(worker_advice(self.engine.address))
-            if advice:
-                tell(advice)
+            runner.run(warn_if_no_worker(self.engine.address, tell))
             while True:
                 with self.progress:
-                    runner.run(self.engine.run(self.progress.on_event, self.progress.on_text))
+                    runner.run(self.engine.run(self.progress.on_event, live=self.progress.live))
                 if not self._answered(runner):
                     break
         except KeyboardInterrupt:

@@ -82,10 +82,9 @@ class Scenarios:
         return self._built[name]
 
     def _load(self, format: str | None) -> Scenario:
-        given = {key: value for key, value in self._fields.items() if value is not None}
         if self.path is not None:
-            return from_file(Path(self.path), extends=format, trust=self.trust, **given)
-        return from_format(format or DEFAULT_FORMAT, **given)
+            return from_file(Path(self.path), extends=format, trust=self.trust, **self._fields)
+        return from_format(format or DEFAULT_FORMAT, **self._fields)
 
 
 def _concerns(flag: str, scenario: Scenario) -> bool:

@@ -38,7 +38,7 @@ def serve(
     import uvicorn
 
     from ..models import is_loopback
-    from ..service import Service, worker_advice
+    from ..service import Service, warn_if_no_worker
     from ..web import NewDebate, Settings, create_app
     from ._output import tell
     from ._scenarios import fields
@@ -55,9 +55,7 @@ def serve(
     service = Service(temporal)
     for choice in [None, *settings.choices()]:  # A missing key should show now, and not at the first request.
         service.panel(settings.scenario(NewDebate(model=choice), []))
-    advice = asyncio.run(worker_advice(temporal))
-    if advice:
-        tell(advice)
+    asyncio.run(warn_if_no_worker(temporal, tell))
     service.repository.entries(1)
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)

@@ -21,7 +21,7 @@ def verify(debate: str, proposal: str, tests: bool, output: Output, settings: di
     report, revised = _report(debate), read_stdin() if proposal == STDIN else Path(proposal)
     verifier = Service().verify(report, revised, tests=tests, **settings)
     output.prepare([revised, Path(debate)])
-    tell(f"Checking with {verifier.consultant.model.description}")
+    tell(f"Checking with {verifier.checker.model.description}")
     result = asyncio.run(verifier.run())
     output.publish(verification_markdown(result), result.model_dump(mode="json"))
     output.save_files({check.test_file: check.test for check in result.checks if check.test}, "tests")

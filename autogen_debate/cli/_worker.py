@@ -1,17 +1,30 @@
 """`debate worker`."""
 
-import asyncio
 import signal
 from contextlib import suppress
+from typing import Annotated
+
+from typer import Option
 
 from ..errors import ScenarioError
-from ..models import checked_url, default_spec, parse_spec
-from ..service import require_temporal
 from ._limits import allow_open_files
-from ._output import tell
 
 
-def work(address: str, model: str | None, base_url: str | None, concurrency: int) -> None:
+def worker(
+    temporal: Annotated[str, Option(metavar="ADDRESS", help="The Temporal server, such as localhost:7233.")],
+    model: Annotated[
+        str | None, Option(metavar="PROVIDER:NAME", help="For seats that name none. Default: DEBATE_MODEL, else local.")
+    ] = None,
+    base_url: Annotated[str | None, Option(metavar="URL", help="The server of models that name none.")] = None,
+    concurrency: Annotated[int, Option(metavar="N", min=1, help="The most calls in flight to one endpoint.")] = 8,
+) -> None:
+    """Run the debates that are handed in with --temporal. Keys are read here, and stay here."""
+    import asyncio
+
+    from ..models import checked_url, default_spec, parse_spec
+    from ..service import require_temporal
+    from ._output import tell
+
     require_temporal()
     from ..temporal import Host, serve
 
@@ -27,6 +40,6 @@ def work(address: str, model: str | None, base_url: str | None, concurrency: int
         stop = asyncio.Event()
         with suppress(NotImplementedError):  # On Windows.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
-        await serve(address, host, stop)
+        await serve(temporal, host, stop)
 
     asyncio.run(until_stopped())

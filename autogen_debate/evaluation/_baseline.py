@@ -35,28 +35,28 @@ class Baseline:
             "model": roles[0].model,
         }
         alone = one_seat(role, **scenario.model_dump(include=_MODEL_SETTINGS))
-        self._consultant = StandaloneModel(alone, None, header.brief.question, header.language)
+        self._reviewer = StandaloneModel(alone, None, header.brief.question, header.language)
 
     async def sample(self) -> Sample:
         """Raises ModelFailure."""
-        consultant = self._consultant
-        consultant.calls.clear()
-        await consultant.prepare()
+        reviewer = self._reviewer
+        reviewer.calls.clear()
+        await reviewer.prepare()
         reply = await self._ask()
         return Sample(
             objections=reply.get("objections", []),
             answer=reply.get("answer", ""),
-            usage=Usage.of(consultant.calls),
-            seconds=sum(call.seconds for call in consultant.calls),
+            usage=Usage.of(reviewer.calls),
+            seconds=sum(call.seconds for call in reviewer.calls),
         )
 
     async def _ask(self) -> dict[str, Any]:
         brief, scenario, phase = self._header.brief, self._scenario, self._phase
         step = StepStarted(step=1, phase=phase.name, round=0, kind=phase.kind, speakers=scenario.speakers(phase))
-        handlers = strategy_for(self._consultant.model).handlers
+        handlers = strategy_for(self._reviewer.model).handlers
         handler = handlers[phase.kind](scenario, Transcript(self._header), Background([]), step.speakers[0], step)
         task = handler.alone(self._most)
         proposal = material("proposal", brief.proposal.text) if brief.proposal else ""
         parts = list(filter(None, [brief_text(brief), documents_text(brief.documents), proposal]))
         how = Request(temperature=handler.temperature, examples=task.examples)
-        return await self._consultant.ask(task.prompt, parts, task.schema, how, **task.values)
+        return await self._reviewer.ask(task.prompt, parts, task.schema, how, **task.values)

@@ -57,19 +57,20 @@ _MEASURES: dict[str, tuple[str | None, Measure]] = {
 _SHARES = ("recall", "precision", "accuracy")
 
 
-def _figure(cases: Sequence[CaseResult], measure: Callable[[Sequence[CaseResult]], float | None]) -> Figure | None:
-    if (value := measure(cases)) is None:
+def _figure(cases: Sequence[CaseResult], measure: Measure, arm: Arm) -> Figure | None:
+    value = measure(cases, arm)
+    if value is None:
         return None
     lot = random.Random(0)
-    draws = (measure(lot.choices(cases, k=len(cases))) for _ in range(RESAMPLES if len(cases) > 1 else 0))
+    draws = (measure(lot.choices(cases, k=len(cases)), arm) for _ in range(RESAMPLES if len(cases) > 1 else 0))
     values = sorted(draw for draw in draws if draw is not None)
     cut = int(len(values) * TAIL)
     return Figure(value=value, interval=(values[cut], values[-1 - cut]) if values else None)
 
 
-def _gain(measure: Measure, cases: Sequence[CaseResult]) -> float | None:
-    debate, pooled = measure(cases, "debate"), measure(cases, "pooled")
-    return None if debate is None or pooled is None else debate - pooled
+def _gain(measure: Measure, cases: Sequence[CaseResult], arm: Arm) -> float | None:
+    value, pooled = measure(cases, arm), measure(cases, "pooled")
+    return None if value is None or pooled is None else value - pooled
 
 
 def summarise(results: Sequence[CaseResult]) -> Evaluation:
@@ -77,18 +78,14 @@ def summarise(results: Sequence[CaseResult]) -> Evaluation:
     for name, (kind, measure) in _MEASURES.items():
         cases = [case for case in results if not case.failure and kind in (None, case.kind)]
         for arm in dict.fromkeys(arm for case in cases for arm in case.arms):
-            figure = _figure(cases, partial(_of_arm, measure, arm)) if kind or arm != "raised" else None
+            figure = _figure(cases, measure, arm) if kind or arm != "raised" else None
             if figure:
                 summary.arms.setdefault(arm, {})[name] = figure
         compared = kind and all("pooled" in case.arms for case in cases)
-        gain = _figure(cases, partial(_gain, measure)) if compared else None
+        gain = _figure(cases, partial(_gain, measure), "debate") if compared else None
         if gain:
             summary.gain[name] = gain
     return summary
-
-
-def _of_arm(measure: Measure, arm: Arm, cases: Sequence[CaseResult]) -> float | None:
-    return measure(cases, arm)
 
 
 def _shown(name: str, figure: Figure | None, sign: str) -> str:

@@ -3,4 +3,4 @@
 from ..teams import Engine, Panel, Resources
 from ._jobs import Conflict, JobManager
 from ._model_flags import parsed_flag, seated
-from ._service import Service, require_temporal, worker_advice
+from ._service import Service, require_temporal, warn_if_no_worker

@@ -3,12 +3,11 @@
 import asyncio
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import DebateError
 from ..formats import Scenario
-from ..record import Absence, Call, Event, Report, Transcript, Turn, build_report, readable
+from ..record import Report, Transcript, build_report
 from ..teams import Engine
 from ._service import Service
 
@@ -22,15 +21,9 @@ class Conflict(DebateError):
     """The request does not fit the state that the debate is in."""
 
 
-@dataclass
-class _Job:
+class _Job(NamedTuple):
     engine: Engine
-    task: asyncio.Task[None] = field(init=False)
-    replies: dict[str, str] = field(default_factory=dict)
-
-    def on_event(self, event: Event) -> None:
-        if isinstance(event, Call | Turn | Absence):
-            self.replies.pop(event.speaker, None)
+    task: asyncio.Task[None]
 
 
 class JobManager:
@@ -51,13 +44,10 @@ class JobManager:
         return debate in self._jobs or self.repository.is_running(debate)
 
     def live_text(self, debate: str) -> list[dict[str, str]]:
-        """The seats that are speaking now, and their words so far."""
-        job = self._jobs.get(debate)
-        if job is None or job.engine.transcript.open_step is None:
+        if debate not in self._jobs:
             return []
-        transcript = job.engine.transcript
-        speaking = (seat for seat in transcript.steps[-1].speakers if seat not in transcript.arrived)
-        return [{"name": transcript.name(seat), "text": readable(job.replies.get(seat, ""))} for seat in speaking]
+        engine = self._jobs[debate].engine
+        return [{"name": engine.transcript.name(seat), "text": text} for seat, text in engine.speaking().items()]
 
     async def start(
         self, read: Callable[[list[str]], Scenario], precedents: Sequence[str], delivery: tuple[str, str] | None
@@ -127,7 +117,7 @@ class JobManager:
         return earlier[1]
 
     def _launch(self, engine: Engine, delivery: tuple[str, str] | None = None) -> None:
-        job, debate = _Job(engine), engine.transcript.header.id
+        debate = engine.transcript.header.id
         # Stored before the model is loaded, so that the debate exists from the moment that its id is given out, and
         # in one commit with its key, so that no crash can let the same delivery start a second.
         engine.note_run()
@@ -140,6 +130,6 @@ class JobManager:
             if not self._closing:
                 self.repository.remove_notes(debate, SERVED)
 
-        job.task = asyncio.create_task(engine.run(job.on_event, job.replies.__setitem__))
-        self._jobs[debate] = job
-        job.task.add_done_callback(finished)
+        task = asyncio.create_task(engine.run(live=True))
+        task.add_done_callback(finished)
+        self._jobs[debate] = _Job(engine, task)

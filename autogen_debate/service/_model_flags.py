@@ -9,8 +9,7 @@ from ..models import ModelSpec, parse_spec
 
 
 def resumed(settings: dict[str, Any], models: Sequence[str], on_workers: bool = False, **fields: Any) -> Scenario:
-    given = {key: value for key, value in fields.items() if value is not None}
-    scenario = seated(changed(Scenario.model_validate(settings), **given), models)
+    scenario = seated(changed(Scenario.model_validate(settings), **fields), models)
     unseated = [seat for seat, role in scenario.roles.items() if not (role.model or role.person)]
     if unseated and not (on_workers or scenario.model):
         raise InputError(

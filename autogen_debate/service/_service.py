@@ -104,17 +104,12 @@ def _engine_type(address: str | None) -> type[Engine]:
     return RemoteEngine
 
 
-async def worker_advice(address: str | None) -> str | None:
-    """What would hold up a debate that is handed to this Temporal server."""
-    if not address:
-        return None
-    from ..temporal import has_workers
+async def warn_if_no_worker(address: str | None, tell: Callable[[str], None]) -> None:
+    if address:
+        from ..temporal import has_workers
 
-    return (
-        None
-        if await has_workers(address)
-        else f"No worker is running yet. Start one: debate worker --temporal {address}"
-    )
+        if not await has_workers(address):
+            tell(f"No worker is running yet. Start one: debate worker --temporal {address}")
 
 
 def require_temporal() -> None:

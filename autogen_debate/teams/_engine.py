@@ -7,13 +7,12 @@ from typing import Any
 
 from ..formats import Scenario
 from ..models import Connect
-from ..record import Event, Report, Transcript, build_report
+from ..record import Absence, Call, Event, Report, Transcript, Turn, build_report, readable
 from ._options import assemble
 from ._setup import Panel
 from ._team import DebateChat
 
 OnEvent = Callable[[Event], None] | None
-OnText = Callable[[str, str], None] | None
 
 
 class Engine:
@@ -26,6 +25,7 @@ class Engine:
     def __init__(self, scenario: Scenario, transcript: Transcript | None, connect: Connect, **keywords: Any) -> None:
         self.options, self.panel = assemble(scenario, keywords, partial(self.panel_type, connect=connect))
         self.transcript = transcript or self.new_transcript()
+        self._replies: dict[str, str] = {}
 
     @classmethod
     def checked_panel(cls, scenario: Scenario, connect: Connect) -> Panel:
@@ -45,14 +45,27 @@ class Engine:
 
     async def answer(self, **answer: Any) -> None:
         """As `DebateTeam.answer`."""
-        await DebateChat(self.options, self.panel, self.transcript).answer(**answer)
+        await self.chat().answer(**answer)
 
-    async def run(self, on_event: OnEvent = None, on_text: OnText = None) -> None:
-        """Until the debate is decided, waits at a gate, or can get no further."""
-        await self.chat(on_event, on_text).run()
+    async def run(self, on_event: OnEvent = None, *, live: bool = False) -> None:
+        """Until the debate is decided, waits at a gate, or can get no further. `live` streams words to `speaking`."""
 
-    def chat(self, on_event: OnEvent = None, on_text: OnText = None) -> DebateChat:
-        return DebateChat(replace(self.options, on_event=on_event, on_text=on_text), self.panel, self.transcript)
+        def observe(event: Event) -> None:
+            if isinstance(event, Call | Turn | Absence):
+                self._replies.pop(event.speaker, None)
+            if on_event:
+                on_event(event)
+
+        await self.chat(on_event=observe, on_text=self._replies.__setitem__ if live else None).run()
+
+    def speaking(self) -> dict[str, str]:
+        """The seats that are speaking now, and their words so far."""
+        step, arrived = self.transcript.open_step, self.transcript.arrived
+        seats = step.speakers if step else []
+        return {seat: readable(self._replies.get(seat, "")) for seat in seats if seat not in arrived}
+
+    def chat(self, **listeners: Any) -> DebateChat:
+        return DebateChat(replace(self.options, **listeners), self.panel, self.transcript)
 
     async def abandon(self) -> None:
         """Stop a run that goes on elsewhere. One in this process stops when it is cancelled."""

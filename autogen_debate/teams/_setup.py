@@ -50,26 +50,26 @@ class Resources:
 class Panel:
     """Holds no state of any one debate, so several can share it."""
 
-    def __init__(self, scenario: Scenario, cast: Resources, connect: Connect = connect) -> None:
-        self.cast, self.skipped, self._connect = cast, list[str](), connect
+    def __init__(self, scenario: Scenario, resources: Resources, connect: Connect = connect) -> None:
+        self.resources, self.skipped, self._connect = resources, list[str](), connect
         self.scenario = scenario.model_copy(deep=True)
-        self._check_cast()
+        self._check_resources()
         self._read_documents()
         self._connected: dict[object, Model] = {}
-        self.models = {seat: self._models_for(seat, role) for seat, role in self.scenario.roles.items()}
-        self._settle_scenario()
+        self.models = {seat: self.models_for(seat, role) for seat, role in self.scenario.roles.items()}
+        self.settle_scenario()
         self._check_templates()
 
     def _for_seat(self, given: Mapping[str, Any], seat: str) -> Any:
         role = self.scenario.roles.get(seat, CLERK_ROLE)
         return given.get(seat) or given.get(role.group or "")
 
-    def _check_cast(self) -> None:
-        cast, scenario = self.cast, self.scenario
-        for keyword, names in (("model_clients", cast.model_clients.keys() - {CLERK}), ("tools", cast.tools)):
+    def _check_resources(self) -> None:
+        resources, scenario = self.resources, self.scenario
+        for keyword, names in (("model_clients", resources.model_clients.keys() - {CLERK}), ("tools", resources.tools)):
             if unknown := [name for name in names if not scenario.members(name)]:
                 raise ScenarioError(f"{keyword}: {unknown[0]!r} is no role or group. Use: {scenario.known_names()}.")
-        for seat, agent in cast.agents.items():
+        for seat, agent in resources.agents.items():
             if seat not in scenario.roles:
                 raise ScenarioError(f"agents: {seat!r} is no role. Use one of: {', '.join(scenario.roles)}.")
             if not isinstance(agent, ChatAgent):
@@ -93,14 +93,15 @@ class Panel:
             for document in (reader.path(file) if isinstance(file, Path) else [file])
         ]
 
-    def _models_for(self, seat: str, role: Role) -> list[Model]:
+    def models_for(self, seat: str, role: Role) -> list[Model]:
         if role.person:
             return []
-        if seat in self.cast.agents:
-            label = f"agent:{self.cast.agents[seat].name}"
+        clients = self._for_seat(self.resources.model_clients, seat) or self.resources.model_client
+        if seat in self.resources.agents:
+            label = f"agent:{self.resources.agents[seat].name}"
             models = [priced(Model(label, None, "other", Capabilities()), self.scenario.prices)]  # type: ignore[arg-type]
             role.model = None
-        elif clients := self._for_seat(self.cast.model_clients, seat) or self.cast.model_client:
+        elif clients:
             chain = clients if isinstance(clients, list | tuple) else [clients]
             models = [self._model(id(client), adopt, client) for client in chain]
             role.model = None
@@ -120,7 +121,7 @@ class Panel:
                 f"budget_usd: the price of {model.label} is unknown. Add it to the scenario, in dollars per million "
                 f"tokens, as prices: {{{model.name}: {{input: 0.5, output: 1.5}}}}; or limit tokens instead."
             )
-        wants_tools = self._for_seat(self.cast.tools, seat) and seat not in self.cast.agents
+        wants_tools = self._for_seat(self.resources.tools, seat) and seat not in self.resources.agents
         if wants_tools and not model.client.model_info["function_calling"]:
             raise ScenarioError(f"tools: {model.label} cannot call tools. Give {seat} another model.")
 
@@ -139,20 +140,20 @@ class Panel:
         pinned.send_key = spec.send_key and pinned.base_url not in self.scenario.keyless_urls
         return pinned
 
-    def _settle_scenario(self) -> None:
+    def settle_scenario(self) -> None:
         scenario = self.scenario
         primaries = [models[0] for models in self.models.values() if models]
         if scenario.base_url and primaries and all(model.family == "embedded" for model in self._connected.values()):
             raise ScenarioError("A base URL needs a model to ask for. Add --model openai:NAME.")
-        if CLERK in self.cast.model_clients:
-            self.models[CLERK] = self._models_for(CLERK, CLERK_ROLE.model_copy())
+        if CLERK in self.resources.model_clients:
+            self.models[CLERK] = self.models_for(CLERK, CLERK_ROLE.model_copy())
         elif scenario.clerk:
             scenario.clerk = self._pinned(scenario.clerk)
             self.models[CLERK] = [self._model(scenario.clerk.model_dump_json(), self._connect, scenario.clerk)]
             self._check_model(CLERK, self.models[CLERK][0])
         else:
             seats = (*scenario.seats_that("challenge"), *scenario.roles)
-            shared = (self.models[seat] for seat in seats if seat not in self.cast.agents)
+            shared = (self.models[seat] for seat in seats if seat not in self.resources.agents)
             self.models[CLERK] = next(filter(None, shared), [])
         if any(model.family == "embedded" for model in primaries):
             for key, value in scenario.on_embedded.model_dump(exclude_none=True).items():
@@ -178,7 +179,7 @@ class Panel:
         return any(model.family == "embedded" for model in self.used_models)
 
     def seating(self) -> dict[str, str]:
-        seats = [*self.scenario.roles, *[CLERK] * bool(self.scenario.clerk)]
+        seats = [*self.scenario.roles, CLERK] if self.scenario.clerk else list(self.scenario.roles)
         return {seat: ", then ".join(model.description for model in self.models[seat]) or "a person" for seat in seats}
 
     def run_started(self) -> RunStarted:
@@ -231,13 +232,13 @@ class Panel:
 
     def speakers(self, transcript: Transcript) -> dict[str, TurnRunner]:
         header, scenario = transcript.header, self.scenario
-        background = Background(header.brief.documents, self.cast.memory)
+        background = Background(header.brief.documents, self.resources.memory)
         speakers = {}
         for seat, role in (scenario.roles | {CLERK: CLERK_ROLE}).items():
             values = template_values(scenario, role, transcript.name(seat), header.language, header.brief.question)
             system = prompt(scenario, "system", values)
-            own = self.cast.agents.get(seat)
-            tools = self._for_seat(self.cast.tools, seat) or ()
+            own = self.resources.agents.get(seat)
+            tools = self._for_seat(self.resources.tools, seat) or ()
             backends: list[Backend] = [
                 UserAgentBackend(own, system, model) if own and not index else ModelBackend(seat, system, model, tools)
                 for index, model in enumerate(self.models[seat])

@@ -11,7 +11,7 @@ from ..formats import Role
 from ..models import Model, named_default
 from ..record import EVENT, Event, Note, RunEnded, RunStarted, Transcript
 from ..store import ON_TEMPORAL, Repository
-from ..teams import Engine, OnEvent, OnText, Panel
+from ..teams import Engine, OnEvent, Panel
 from ._connection import client_at, reported, task_queue
 from ._log import Log, Record
 from ._workflows import DebateWorkflow
@@ -20,10 +20,10 @@ from ._workflows import DebateWorkflow
 class RemotePanel(Panel):
     """Reads the documents. Models, addresses and keys are for the worker to settle."""
 
-    def _models_for(self, seat: str, role: Role) -> list[Model]:
+    def models_for(self, seat: str, role: Role) -> list[Model]:
         return []
 
-    def _settle_scenario(self) -> None:
+    def settle_scenario(self) -> None:
         self.scenario.model = self.scenario.model or named_default()
         self.models["clerk"] = []
 
@@ -75,8 +75,8 @@ class RemoteEngine(Engine):
             if transcript.ended is None:
                 self._record([RunEnded(status="interrupted", reason=transcript.say("cancelled"))])
 
-    async def run(self, on_event: OnEvent = None, on_text: OnText = None) -> None:
-        """Workers send whole events only, so `on_text` is never called."""
+    async def run(self, on_event: OnEvent = None, *, live: bool = False) -> None:
+        """Workers send whole events only, so `live` adds nothing."""
         if self.transcript.finished:
             return
         client, self._on_event = await client_at(self.address), on_event
@@ -168,7 +168,8 @@ async def _latest_log(client: Client, transcript: Transcript) -> Log | None:
 
 async def _send(log: Log, transcript: Transcript, known: int) -> Log:
     try:
-        if unsent := [transcript.header, *transcript.events][known:]:
+        unsent = [transcript.header, *transcript.events][known:]
+        if unsent:
             await log.append(unsent)
         await log.workflow.signal(DebateWorkflow.proceed)
     except RPCError as error:

@@ -117,7 +117,7 @@ class _WorkerRun:
         """If it is cancelled, the team's note of that is not sent: another worker carries on."""
         transcript, sender = self._transcript, asyncio.create_task(self._keep_sending())
         try:
-            async with aclosing(host.engine(transcript).chat(self._on_event).run_stream()) as messages:
+            async with aclosing(host.engine(transcript).chat(on_event=self._on_event).run_stream()) as messages:
                 async for _ in messages:  # The team starts no step until its reader asks for more.
                     await self._send()
         except RPCError:

@@ -50,11 +50,12 @@ def _check(check: Check, language: str) -> Iterator[str]:
     colon, marks = say(language, "colon"), f"{label(language, check.severity)}, {label(language, check.status)}"
     yield f"## {escape(check.objection)} ({marks}) {escape(check.problem)}"
     yield f"{say(language, 'acceptance_test')}{colon}{escape(check.check)}"
-    if where := check.location:
+    where, run = check.location, check.execution
+    if where:
         yield f"> {escape(check.quote)} ({say(language, 'at_line', source=escape(where.source), line=where.line)})"
     yield escape(check.reason)
     if check.test:
         yield fenced(check.test)
-    if run := check.execution:
+    if run:
         yield say(language, "executed", command=escape(" ".join(run.command)), code=run.exit_code)
         yield fenced(run.output)

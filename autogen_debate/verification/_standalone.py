@@ -57,5 +57,6 @@ class StandaloneModel:
             context.flush()
 
     def warn(self, key: str, **values: object) -> None:
-        if (text := self._transcript.say(key, **values)) not in self.warnings:
+        text = self._transcript.say(key, **values)
+        if text not in self.warnings:
             self.warnings.append(text)

@@ -63,21 +63,20 @@ class Verifier:
         if not any(document.text.strip() for document in self._documents):
             raise InputError("The revised proposal is empty. Give its text.")
         self._background = Background(self._documents)
-        self.consultant = StandaloneModel(self.scenario, self.client, self.report.question, self.report.language)
-        self.consultant.warnings += [self._say("file_skipped", cause=cause) for cause in reader.skipped]
+        self.checker = StandaloneModel(self.scenario, self.client, self.report.question, self.report.language)
+        self.checker.warnings += [self._say("file_skipped", cause=cause) for cause in reader.skipped]
 
     async def run(self) -> Verification:
-        report, consultant = self.report, self.consultant
+        report, checker = self.report, self.checker
         standing = [item for item in report.objections if item.stands and item.repeats is None]
         if standing:
-            await consultant.prepare()
+            await checker.prepare()
         checks = [
             await self._check(item) for item in sorted(standing, key=lambda item: SEVERITIES.index(item.severity))
         ]
-        warnings = consultant.warnings + [self._say("not_executed")] * (
-            self.tests and not self.executor and bool(checks)
-        )
-        usage = Usage.of(consultant.calls)
+        if checks and self.tests and not self.executor:
+            checker.warn("not_executed")
+        usage, warnings = Usage.of(checker.calls), checker.warnings
         return Verification(debate=report.id, language=report.language, checks=checks, usage=usage, warnings=warnings)
 
     def _say(self, key: str, **values: object) -> str:
@@ -103,7 +102,7 @@ class Verifier:
         try:
             await self._read(check, objection, parts, shown)
             if self.tests or self.executor:
-                check.test = (await self.consultant.ask("write_test", parts, record(content=text())))["content"] + "\n"
+                check.test = (await self.checker.ask("write_test", parts, record(content=text())))["content"] + "\n"
         except ModelFailure as failure:
             check.status, check.reason = "unchecked", failure.message
         if self.executor and check.test:
@@ -123,9 +122,9 @@ class Verifier:
                 *[line for line in fresh if len(_telling_terms(line) & wanted) >= LEAST_QUOTE_TERMS][:MOST_QUOTABLE],
             ]
 
-        quote = strategy_for(self.consultant.model).quote(related)
+        quote = strategy_for(self.checker.model).quote(related)
         schema = record(quote=optional(quote), reason=text(1), met={"type": "boolean"})
-        answer = await self.consultant.ask("verify", parts, schema)
+        answer = await self.checker.ask("verify", parts, schema)
         check.quote, check.reason, check.status = answer.get("quote", ""), answer["reason"], "unmet"
         check.location = locate(check.quote, self._documents) if len(terms(check.quote)) >= LEAST_QUOTE_TERMS else None
         if not answer["met"]:
@@ -158,11 +157,11 @@ class Verifier:
         return [Document(name=item.name, text=kept(item.text)) for item in self._documents]
 
     def _shown(self, query: str) -> list[Document]:
-        model = self.consultant.model
-        room = model.context_tokens * 4 // 5 - self.consultant.reply_tokens - estimate_tokens(query)
+        model = self.checker.model
+        room = model.context_tokens * 4 // 5 - self.checker.reply_tokens - estimate_tokens(query)
         if sum(map(quoted_tokens, self._documents)) <= room:
             return self._documents
-        self.consultant.warn("retrieved", model=model.label, name=model.name)
+        self.checker.warn("retrieved", model=model.label, name=model.name)
         return leading(self._background.search(query), quoted_tokens, room)
 
     def _files(self) -> dict[str, str]:

@@ -47,7 +47,8 @@ class SecurityMiddleware:
         async def counted() -> Message:
             nonlocal received
             message = await receive()
-            if (received := received + len(message.get("body", b""))) > MAX_REQUEST_BYTES:
+            received += len(message.get("body", b""))
+            if received > MAX_REQUEST_BYTES:
                 raise HTTPException(413, _TOO_LARGE)
             return message
 
@@ -64,10 +65,8 @@ class SecurityMiddleware:
         host, origin, path = request.headers.get("host", ""), request.headers.get("origin"), request.scope["path"]
         if not self._is_ours(host):
             return _error(400, "This host name is not the server's. Start it with --allow-host NAME to accept it.")
-        foreign = request.method != "GET" and request.headers.get("sec-fetch-site", "none") not in (
-            "none",
-            "same-origin",
-        )
+        site = request.headers.get("sec-fetch-site", "none")
+        foreign = request.method != "GET" and site not in ("none", "same-origin")
         if foreign or (origin is not None and origin.partition("://")[2] != host):
             return _error(403, "Requests from other sites are refused.")
         if self._is_signed_in(request) or path.startswith(_OPEN_PATHS):
@@ -87,7 +86,8 @@ class SecurityMiddleware:
             return False
 
     def _is_signed_in(self, request: Request) -> bool:
-        if (token := self._settings.token) is None:
+        token = self._settings.token
+        if token is None:
             return True
         by_header = matches(request.headers.get("authorization", ""), f"Bearer {token}")
         return by_header or matches(request.cookies.get(COOKIE, ""), session_for(token))
