@@ -19,7 +19,7 @@ Amounts = dict[str, float]
 
 
 def amounts(usage: Usage) -> Amounts:
-    return {"budget_tokens": usage.prompt_tokens + usage.completion_tokens, "budget_usd": usage.cost_usd or 0}
+    return {"budget_tokens": usage.tokens, "budget_usd": usage.cost_usd or 0}
 
 
 @dataclass

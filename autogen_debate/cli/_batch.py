@@ -46,8 +46,7 @@ class _Results:
 
     def result(self, job: Job, report: Report, transcript: Transcript, *, earlier: bool) -> None:
         usage, decision = report.usage, report.verdict.decision if report.verdict else ""
-        tokens = usage.prompt_tokens + usage.completion_tokens
-        self.earlier, self.tokens = self.earlier + earlier, self.tokens + tokens
+        self.earlier, self.tokens = self.earlier + earlier, self.tokens + usage.tokens
         self.usd = None if self.usd is None or usage.cost_usd is None else self.usd + usage.cost_usd
         standing = [item for item in report.objections if item.stands and not item.repeats]
         if self.output.json:
@@ -59,7 +58,7 @@ class _Results:
         if self.output.folder:
             name = re.sub(r"\W+", "-", str(job.input_id))[:40].strip("-") + f"-{report.id[:8]}"
             replace(self.output, folder=self.output.folder / name.lstrip("-")).save(report, transcript)
-            counts = (len(standing), sum(item.severity == "high" for item in standing), tokens)
+            counts = (len(standing), sum(item.severity == "high" for item in standing), usage.tokens)
             row = (job.input_id, report.id, report.status, decision, *counts, report.stop_reason, name.lstrip("-"))
             self.table.writerow(map(_cell, row))
         self._count(decision or report.status, self.output.status(report))

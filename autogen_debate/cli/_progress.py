@@ -21,6 +21,7 @@ from ..record import (
     RunStarted,
     StepStarted,
     Turn,
+    Usage,
     one_line,
     printable,
 )
@@ -74,8 +75,8 @@ class Progress(AbstractContextManager["Progress"]):
                 self.line(f"{transcript.name(event.speaker)}: {event.model}: {one_line(error)}", "yellow")
             case Turn():
                 self._head(event)
-                tokens = _tokens(transcript.calls_by_turn.get((event.step, event.speaker), []))
-                counts = transcript.say("turn_tokens", tokens=f"{tokens:,}", total=f"{_tokens(transcript.calls):,}")
+                own, total = transcript.calls_by_turn.get((event.step, event.speaker), []), Usage.of(transcript.calls)
+                counts = transcript.say("turn_tokens", tokens=f"{Usage.of(own).tokens:,}", total=f"{total.tokens:,}")
                 self.line(f"{transcript.name(event.speaker)} ({counts})", "cyan")
                 if event.phase not in self._secret_phases:
                     self.line(textwrap.indent(event.text, "  "))
@@ -122,8 +123,4 @@ class LiveProgress(Progress):
             rows.append(Text(printable(f"{transcript.name(seat)} ..."), "cyan"))
             rows += list(words.wrap(self._console, self._console.width))[-LIVE_LINES:] if words else []
         seconds = time.monotonic() - self._began
-        return Group(*rows, Text(f"{_tokens(transcript.calls):,} tokens, {seconds:.0f} s", "dim"))
-
-
-def _tokens(calls: list[Call]) -> int:
-    return sum(call.prompt_tokens + call.completion_tokens for call in calls)
+        return Group(*rows, Text(f"{Usage.of(transcript.calls).tokens:,} tokens, {seconds:.0f} s", "dim"))

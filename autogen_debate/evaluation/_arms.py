@@ -10,7 +10,7 @@ from ..evidence import NEAR_COPY, lexical_similarity
 from ..formats import default_prompts, examples
 from ..history import grouped
 from ..models import ModelFailure
-from ..record import Event, Raise, Report, Turn, Usage
+from ..record import Event, Raise, Report, Turn
 from ..service import Service
 from ._baseline import Baseline, Sample
 from ._cases import Case
@@ -97,7 +97,7 @@ class Trial:
 
     async def _samples(self, baseline: Baseline, debate: str, tokens: int) -> list[Sample]:
         samples = list(map(Sample.model_validate, self.service.repository.notes(debate, SAMPLE)))
-        while (spent := sum(_tokens(sample.usage) for sample in samples)) < tokens or not samples:
+        while (spent := sum(sample.usage.tokens for sample in samples)) < tokens or not samples:
             if len(samples) >= MOST_SAMPLES:
                 raise ModelFailure("budget", f"{MOST_SAMPLES} samples used only {spent:,} of {tokens:,} tokens.")
             self.say(f"{self.case.job.input_id}: sample {len(samples) + 1}, {spent:,} of {tokens:,} tokens")
@@ -107,7 +107,7 @@ class Trial:
 
     def _debated(self, report: Report) -> dict[Arm, Score]:
         def score(**outcome: object) -> Score:
-            cost = {"calls": report.usage.calls, "tokens": _tokens(report.usage), "seconds": report.seconds}
+            cost = {"calls": report.usage.calls, "tokens": report.usage.tokens, "seconds": report.seconds}
             return Score.model_validate(cost | outcome)
 
         if self.case.answers:
@@ -130,7 +130,7 @@ class Trial:
         outcome = self._voted(most_given([sample.answer for sample in samples])) if self.case.answers else {}
         cost = {
             "calls": sum(sample.usage.calls for sample in samples),
-            "tokens": sum(_tokens(sample.usage) for sample in samples),
+            "tokens": sum(sample.usage.tokens for sample in samples),
             "seconds": round(sum(sample.seconds for sample in samples), 2),
         }
         return Score.model_validate({"findings": list(map(self._finding, points))} | outcome | cost)
@@ -145,7 +145,3 @@ class Trial:
             flaw for flaw in self.case.flaws if any(flaw.is_named_in(words, self.case.given) for words in wordings)
         )
         return Finding(text=" / ".join(dict.fromkeys(wordings)), flaws=[flaw.flaw for flaw in named])
-
-
-def _tokens(usage: Usage) -> int:
-    return usage.prompt_tokens + usage.completion_tokens

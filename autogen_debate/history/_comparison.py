@@ -82,7 +82,7 @@ def _cost(report: Report) -> dict[str, str]:
     usage = report.usage
     return {
         "Calls": str(usage.calls),
-        "Tokens": f"{usage.prompt_tokens + usage.completion_tokens:,}",
+        "Tokens": f"{usage.tokens:,}",
         "US dollars": "unknown" if usage.cost_usd is None else f"{usage.cost_usd:.4f}",
         "Seconds": f"{report.seconds:.0f}",
     }

@@ -31,6 +31,10 @@ class Usage(BaseModel):
             cost_usd=None if None in costs else sum(cost or 0 for cost in costs),
         )
 
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens
+
 
 class Action(BaseModel):
     objection: str | None

@@ -1,6 +1,7 @@
 """The submitter's side: an engine that hands its transcript to the workers, and copies theirs into the store."""
 
-from contextlib import aclosing, suppress
+from collections.abc import Iterator
+from contextlib import aclosing, contextmanager, suppress
 from typing import Any
 
 from temporalio.client import Client, WorkflowExecutionStatus
@@ -102,7 +103,7 @@ class RemoteEngine(Engine):
         in_step = len(theirs) == len(transcript.events) + 1
         resting = not theirs or theirs[-1].get("type") == "run_ended"
         if log and agrees and (in_step or resting):
-            with suppress(_Closed):
+            with _unless_gone():
                 return await _send(log, transcript, len(theirs))
         if not isinstance(transcript.events[-1], RunStarted | Note):
             self._record([self.panel.run_started()])
@@ -147,35 +148,33 @@ class RemoteEngine(Engine):
                 self._on_event(event)
 
 
-class _Closed(RPCError):
-    """The workflow has ended, so the debate needs a new one."""
-
-
 def _workflow_id(transcript: Transcript) -> str:
     """With its time, because two stores give the same row of a batch the same id."""
     return f"debate-{transcript.header.id}-{transcript.header.created:%Y%m%d%H%M%S%f}"
 
 
-async def _latest_log(client: Client, transcript: Transcript) -> Log | None:
+@contextmanager
+def _unless_gone() -> Iterator[None]:
+    """A workflow that never began, or has ended, is no failure: the debate gets a new one."""
     try:
-        found = await client.get_workflow_handle(_workflow_id(transcript)).describe()
+        yield
     except RPCError as error:
         if error.status != RPCStatusCode.NOT_FOUND:
             raise
-        return None
-    return Log(client, found.id, found.run_id)
+
+
+async def _latest_log(client: Client, transcript: Transcript) -> Log | None:
+    with _unless_gone():
+        found = await client.get_workflow_handle(_workflow_id(transcript)).describe()
+        return Log(client, found.id, found.run_id)
+    return None
 
 
 async def _send(log: Log, transcript: Transcript, known: int) -> Log:
-    try:
-        unsent = [transcript.header, *transcript.events][known:]
-        if unsent:
-            await log.append(unsent)
-        await log.workflow.signal(DebateWorkflow.proceed)
-    except RPCError as error:
-        if error.status == RPCStatusCode.NOT_FOUND:
-            raise _Closed(error.message, error.status, error.raw_grpc_status) from None
-        raise
+    unsent = [transcript.header, *transcript.events][known:]
+    if unsent:
+        await log.append(unsent)
+    await log.workflow.signal(DebateWorkflow.proceed)
     return log
 
 
