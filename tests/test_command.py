@@ -9,7 +9,7 @@ import pytest
 
 from autogen_debate.record._text import readable
 
-from .support.command import debate, start
+from .support.command import debate, start, write_rows
 from .support.replies import PROPOSAL, QUESTION, challenge, judgement
 from .support.server import error
 
@@ -122,3 +122,17 @@ def test_live_text_shows_the_words_of_unfinished_json():
     assert readable(reply) == 'A "b" 会丢 数据'
     for end in range(len(reply)):
         assert 'A "b" 会丢 数据'.startswith(readable(reply[:end]))
+
+
+@pytest.mark.parametrize("name", ["run", "batch"])
+def test_each_flag_reaches_the_scenario(name, command, tmp_path):
+    texts = {"background": "Old.", "goal": "Grow.", "language": "zh"}
+    numbers = {"rounds": 1, "timeout": 77, "context_tokens": 30_000}
+    lists = {"constraint": "constraints", "focus": "focus", "pin": "pinned", "checklist": "checklist"}
+    flags = [f"--{key.replace('_', '-')}={value}" for key, value in (texts | numbers).items()]
+    flags += [f"--{flag}={word}" for flag in lists for word in ("one", "two")]
+    source = write_rows(tmp_path / "rows.jsonl", [{"id": 1, "question": QUESTION}]) if name == "batch" else QUESTION
+    assert command(name, source, *flags, "--gate=after:propose").status == 3
+    scenario = command("show", "last", "--record").json["events"][0]["scenario"]
+    expected = texts | numbers | {key: ["one", "two"] for key in lists.values()} | {"gates": ["after:propose"]}
+    assert {key: scenario.get(key) for key in expected} == expected
