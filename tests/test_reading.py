@@ -98,9 +98,18 @@ async def test_a_word_file_reads_as_with_changes_accepted_and_keeps_boxes_formul
     tracked = f"{run('Keep:')}<w:del><w:r><w:delText>7</w:delText></w:r></w:del><w:ins>{run('30')}</w:ins>"
     box = f"{run('See')}<w:r><w:txbxContent><w:p>{run('No')}</w:p><w:p>{run('table')}</w:p></w:txbxContent></w:r>"
     formula = "<m:oMath><m:r><m:t>n=64</m:t></m:r></m:oMath>"
-    notes = word_part("footnotes", f"<w:footnote><w:p>{run('Draft.')}</w:p></w:footnote>")
-    data = zipped({"word/footnotes.xml": notes}, onto=word(tracked, box, formula))
-    assert (await read(data, "plan.docx")).split() == ["Keep:30", "See", "No", "table", "n=64", "Draft."]
+    notes = word_part("footnotes", f"<w:footnote w:id='1'><w:p>{run('Draft.')}</w:p></w:footnote>")
+    data = word(tracked, box, formula, "<w:r><w:footnoteReference w:id='1'/></w:r>", footnotes=notes)
+    assert (await read(data, "plan.docx")).split() == [
+        "Keep:30",
+        "See",
+        "No",
+        "table",
+        "n=64",
+        "[^1]",
+        "[^1]:",
+        "Draft.",
+    ]
 
 
 async def test_a_folder_gives_its_readable_files_and_names_the_rest(server, review):
@@ -144,7 +153,10 @@ BAD_FILES = {
     "locked.docx": (lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(512), "encrypted.*without a password"),
     "cut.pdf": (lambda: pdf("Shard it.")[:200], "damaged PDF.*Export it again"),
     "cut.docx": (lambda: word("Shard it.")[:2000], "damaged.*Save it again"),
-    "sheet.xlsx": (lambda: zipped({"xl/workbook.xml": "<a/>"}), "not a Word document. Give"),
+    "cut.xlsx": (lambda: zipped({"xl/workbook.xml": "<a/>"}), "damaged.*Save it again"),
+    "plan.odt": (lambda: zipped({"content.xml": "<a/>"}), "OpenDocument file. Give"),
+    "cut.ipynb": (lambda: b'{"cells": [', "damaged notebook.*save it again"),
+    "app.html": (lambda: b"<html><div id=root></div><script>go()</script></html>", "no text outside its scripts"),
     "long.pdf": (lambda: pdf(*["x"] * 1001), "more than 1000 pages. Split"),
     "huge.log": (lambda: b"x" * 20_000_001, "limit of 20 MB. Give"),
     "long.txt": (lambda: b"x" * 2_000_001, "2,000,000 characters. Give"),

@@ -2,9 +2,10 @@
 
 from ._diffs import diff_lines
 from ._passages import section, sentences, split_sentences, statements, terms, title
-from ._quotes import locate
+from ._quotes import is_quoted, locate
 from ._reader import Reader, expanded, read_bytes
 from ._retrieval import Background
 from ._rows import Row, Rows
-from ._similarity import NEAR_COPY, Similarity, lexical_similarity, near_copies, same_point
+from ._similarity import NEAR_COPY, Similarity, lexical_similarity, near_copies, same_point, same_words_elsewhere
 from ._text import decode
+from .converters import holds_page

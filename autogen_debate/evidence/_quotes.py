@@ -1,78 +1,150 @@
-"""Checking a quote against its source."""
+"""Where a quote stands in its source, and which place is meant when there are several."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
-from ..record import Document, Location
-from ._diffs import diff_lines
+from ..record import Document, Location, Span
+from ._matching import Match, TextIndex, index_of, parts_of
 
 FILE_HEADING = re.compile(r"^==> (.+) <==$", re.MULTILINE)
-# With no bound, words picked from all over a long text would pass for a quote.
-LONGEST_OMISSION = 500
+# Models see no line numbers. They count, and not well.
+MISCOUNTED_LINES = 3
 
-_ELLIPSIS = re.compile(r"\[(?:\.{3}|…)\]|\.{3,}|…+")
-_LINE_MARKS = re.compile(r"^[ \t]*(?:[-+>#]+|//+)", re.MULTILINE)
-# Models rewrap lines, straighten quotes and drop markup when they quote; none of that changes the words.
-_FOLDED = str.maketrans("‐‑–—，。：；！？（）", "----,.:;!?()", "*_`\"'“”‘’「」")
+_LINE_NUMBER = re.compile(r"(?:\blines? |\bL|\w:|第 ?|^)(\d{1,9})(?=$|[\s,;)–-]|\.(?!\d)|行)", re.IGNORECASE)
 
 
-def _fold(text: str) -> str:
-    return "".join(unicodedata.normalize("NFC", text).translate(_FOLDED).casefold().split())
+@dataclass(frozen=True)
+class _Place:
+    match: Match
+    file: str
+    line: int
 
 
-@lru_cache(maxsize=8)
-def _readings(text: str) -> list[list[str]]:
-    """The folded lines as they are, and without the marks that start each line of a diff, comment or quotation."""
-    readings = [list(map(_fold, version.split("\n"))) for version in (text, _LINE_MARKS.sub("", text))]
-    removed = {number for number, line in diff_lines(text).items() if line.mark == "-"}
-    if diff_lines(text):  # A changed line is in a diff twice, and a finding is about the new one.
-        readings.insert(0, ["" if number in removed else line for number, line in enumerate(readings[1], 1)])
-    return readings
+def is_quoted(quote: str, sources: Iterable[Document]) -> bool:
+    parts = parts_of(quote)
+    return any(index_of(source.text).holds(parts) for source in sources)
 
 
-def locate(quote: str, sources: Iterable[Document]) -> Location | None:
-    """The first source that holds the quote. An ellipsis may stand for words left out."""
-    parts = [part for part in (_fold(part).strip(".,;") for part in _ELLIPSIS.split(quote)) if part]
-    if not parts:
-        return None
-    for source in sources:
-        for lines in _readings(source.text):
-            line = _first_line(parts, lines)
-            if line is not None:
-                return _location(source, line)
+def locate(
+    quote: str, sources: Sequence[Document], where: str = "", *, about: str = "", within: Span | None = None
+) -> Location | None:
+    """In the first source that holds the quote. An ellipsis may stand for words left out.
+
+    `where` is the writer's hint: a file, a line, or words that come before. `about` is its other text, in which only
+    a file's name counts. `within` is the part of the first source that it was reading.
+    """
+    parts = parts_of(quote)
+    named = [source for source in sources if _names(where, source.name)] if where else []
+    for source in [*named, *sources]:
+        index = index_of(source.text)
+        places = [_place(source, index, match) for match in index.matches(parts)]
+        if len(places) == 1:
+            return Location(source=places[0].file, line=places[0].line)
+        if places:
+            if within and source is sources[0]:
+                places = _inside(places, index, within)
+            places = _likeliest(places, index, quote, where, about)
+            first = places[0].match.first - 1
+            offset = index.starts[first] + max(index.lines[first].find(quote.strip().split("\n")[0][:20]), 0)
+            return Location(source=places[0].file, line=places[0].line, matches=len(places), offset=offset)
     return None
 
 
-def _first_line(parts: list[str], lines: list[str]) -> int | None:
-    text = "".join(lines)
-    remaining = text.find(parts[0])
-    while remaining >= 0 and not _follow(parts, text, remaining):
-        remaining = text.find(parts[0], remaining + 1)
-    if remaining < 0:
-        return None
-    for number, line in enumerate(lines, 1):
-        remaining -= len(line)
-        if remaining < 0:
-            return number
-    return None
+def _place(source: Document, index: TextIndex, match: Match) -> _Place:
+    changed = index.diff.get(match.first)
+    if changed:
+        return _Place(match, changed.path, changed.number)
+    lines, names = _headings(index) if source.joined else ([], [])
+    above = bisect_right(lines, match.first) - 1
+    if above >= 0:
+        return _Place(match, names[above], max(match.first - lines[above], 1))
+    return _Place(match, source.name, match.first)
 
 
-def _follow(parts: list[str], text: str, position: int) -> bool:
-    for part in parts:
-        found = text.find(part, position, position + LONGEST_OMISSION + len(part))
-        if found < 0:
-            return False
-        position = found + len(part)
-    return True
+@lru_cache(maxsize=4)
+def _headings(index: TextIndex) -> tuple[list[int], list[str]]:
+    found = {number: FILE_HEADING.match(line) for number, line in enumerate(index.lines, 1)}
+    names = {number: heading[1] for number, heading in found.items() if heading}
+    return list(names), list(names.values())
 
 
-def _location(source: Document, line: int) -> Location:
-    if changed := diff_lines(source.text).get(line):
-        return Location(source=changed.path, line=changed.number)
-    if source.joined:
-        for above, text in enumerate(reversed(source.text.split("\n")[:line])):
-            if heading := FILE_HEADING.match(text):
-                return Location(source=heading[1], line=max(above, 1))
-    return Location(source=source.name, line=line)
+def _prefer(places: list[_Place], test: Callable[[_Place], object]) -> list[_Place]:
+    return [place for place in places if test(place)] or places
+
+
+def _inside(places: list[_Place], index: TextIndex, span: Span) -> list[_Place]:
+    start, end = span
+    return _prefer(
+        places, lambda place: index.starts[place.match.last] > start and index.starts[place.match.first - 1] < end
+    )
+
+
+def _likeliest(places: list[_Place], index: TextIndex, quote: str, where: str, about: str) -> list[_Place]:
+    places = _in_named_file(_in_named_file(places, where), about)
+    # Folding lets `retries = 3` match `max_retries = 30`.
+    exact = re.compile(rf"(?<!\w){re.escape(quote.strip())}(?!\w)", re.ASCII)
+    places = _prefer(places, lambda place: exact.search(index.lines[place.match.first - 1]))
+    places = _after_words(_at_line(places, where), index, where)
+    for mark in "+- ":
+        marked = [place for place in places if mark in _marks(place.match, index)]
+        if marked:
+            return marked
+    return places
+
+
+def _marks(match: Match, index: TextIndex) -> set[str]:
+    return {index.diff[line].mark for line in range(match.first, match.last + 1) if line in index.diff}
+
+
+def _names(hint: str, file: str) -> int:
+    """How many characters from the end of the file's path the hint gives."""
+    steps = file.split("/")
+    for ending in ("/".join(steps[start:]) for start in range(len(steps))):
+        looks_like_file = "." in ending or "/" in ending or hint.startswith(ending)
+        if (
+            looks_like_file
+            and ending in hint
+            and re.search(rf"(?<![\w.-]){re.escape(ending)}(?![\w/-])", hint, re.ASCII)
+        ):
+            return len(ending)
+    return 0
+
+
+def _in_named_file(places: list[_Place], hint: str) -> list[_Place]:
+    given = {file: _names(hint, file) for file in {place.file for place in places}}
+    # `api/pay.py` outdoes the `pay.py` in it, but two files that are both named stay two.
+    named = {file: file[-length:] for file, length in given.items() if length}
+    outdone = {file for file, ending in named.items() if any(other.endswith(f"/{ending}") for other in named.values())}
+    places = _prefer(places, lambda place: place.file in named and place.file not in outdone)
+    in_full = {file for file, ending in named.items() if file == ending and file not in outdone}
+    return _prefer(places, lambda place: place.file in in_full or named.get(place.file) not in in_full)
+
+
+def _at_line(places: list[_Place], where: str) -> list[_Place]:
+    number = _LINE_NUMBER.search(where)
+    if number is None:
+        return places
+    distances = [abs(place.line - int(number[1])) for place in places]
+    allowed = MISCOUNTED_LINES if min(distances) else 0
+    return [place for place, distance in zip(places, distances, strict=True) if distance <= allowed] or places
+
+
+def _after_words(places: list[_Place], index: TextIndex, where: str) -> list[_Place]:
+    """The first place after each occurrence of a heading, a function's name or other words that the hint gives."""
+    files = {place.file for place in places}
+    for phrase in [where, *re.split(r"[,;:，；：]|[\"“”`「」]", where)]:
+        if (
+            len(phrase.strip()) < 2
+            or _LINE_NUMBER.fullmatch(phrase.strip())
+            or any(_names(phrase, file) for file in files)
+        ):
+            continue
+        firsts = [place.match.first for place in places]
+        following = {bisect_right(firsts, anchor.first - 1) for anchor in index.matches(parts_of(phrase))}
+        chosen = [place for number, place in enumerate(places) if number in following]
+        if chosen:
+            return chosen
+    return places

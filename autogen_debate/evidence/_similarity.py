@@ -1,10 +1,12 @@
 """A strict lexical check. It finds near copies; a speaker has to name the point that it repeats in other words."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import pairwise
 
-from ..record import Objection
+from ..record import Objection, Raise
+from ._matching import fold
 from ._passages import terms
 
 NEAR_COPY = 0.8
@@ -27,18 +29,48 @@ def lexical_similarity(first: str, second: str) -> float:
 
 
 def near_copies(earlier: Iterable[Objection], raised: Iterable[Objection]) -> dict[str, str]:
-    """The new objections that repeat another without saying so."""
-    known, links = list(earlier), {}
+    """The new objections that repeat another without saying so. Like wording is not enough: the place is the same."""
+    known: dict[object, list[Objection]] = defaultdict(list)
+    for objection in earlier:
+        known[_place(objection)].append(objection)
+    links = {}
     for objection in raised:
-        for other in known:
-            # The same words about two different passages are two objections.
-            elsewhere = objection.location and other.location and objection.offset != other.offset
-            elsewhere = elsewhere and objection.quote != other.quote
-            if not elsewhere and lexical_similarity(objection.problem, other.problem) >= NEAR_COPY:
-                links[objection.id] = other.id
-                break
-        known.append(objection)
+        neighbours = known[_place(objection)]
+        original = next((other for other in neighbours if _repeats(objection, other)), None)
+        if original:
+            links[objection.id] = original.id
+        else:
+            neighbours.append(objection)
     return links
+
+
+def _place(objection: Objection) -> object:
+    """With no line to go by, only the very same words can be a repeat."""
+    if objection.location:
+        return objection.location.source, objection.location.line
+    return fold(objection.problem), fold(objection.quote), objection.where
+
+
+def _repeats(objection: Objection, other: Objection) -> bool:
+    if objection.location is None or other.location is None:
+        # Nobody repeats themselves within one turn: they mean two places.
+        return (objection.raised_by, objection.phase, objection.round) != (other.raised_by, other.phase, other.round)
+    if objection.location.matches > 1 or other.location.matches > 1:
+        return False
+    if lexical_similarity(objection.problem, other.problem) < NEAR_COPY:
+        return False
+    # "user_id is not checked" and "order_id is not checked" can be about one line.
+    ours, theirs = set(terms(objection.problem)), set(terms(other.problem))
+    quoted = set(terms(f"{objection.quote} {other.quote}"))
+    return not ((ours - theirs) & quoted and (theirs - ours) & quoted)
+
+
+def same_words_elsewhere(first: Raise, second: Raise) -> bool:
+    """Whether they quote identical text at what are, or may be, two places. Each place needs its own mending."""
+    here, there = first.location, second.location
+    if here is None or there is None or fold(first.quote) != fold(second.quote):
+        return False
+    return (here.source, here.line) != (there.source, there.line) or max(here.matches, there.matches) > 1
 
 
 def same_point(first: Objection, second: Objection) -> bool:

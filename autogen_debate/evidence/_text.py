@@ -18,6 +18,10 @@ _CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f]")
 
 
 def decode(data: bytes, name: str) -> str:
+    return normalize(decode_exactly(data, name), name)
+
+
+def decode_exactly(data: bytes, name: str) -> str:
     sample = _MISLEADING.sub(lambda run: b" " * (2 + len(run[0]) % 2), data)  # UTF-16 must stay aligned.
     encoding = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=ENCODINGS)["encoding"]
     try:
@@ -26,7 +30,7 @@ def decode(data: bytes, name: str) -> str:
         raise _not_text(name) from None
     if encoding in _GARBLED and re.search(_GARBLED[encoding], text):
         raise _not_text(name)
-    return normalize(text, name)
+    return text
 
 
 def normalize(text: str, name: str) -> str:
@@ -42,6 +46,6 @@ def normalize(text: str, name: str) -> str:
 
 def _not_text(name: str) -> InputError:
     return InputError(
-        f"{name} is binary, or text in an encoding that cannot be told. Give a text, PDF or DOCX file; "
+        f"{name} is binary, or text in an encoding that cannot be told. Give text, PDF, DOCX, XLSX or PPTX; "
         "if it is text, save it as UTF-8."
     )

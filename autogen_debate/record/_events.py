@@ -23,6 +23,8 @@ class Document(BaseModel):
     text: str
     joined: bool = False
     """Several files, each under a `==> name <==` line."""
+    unread: list[str] = []
+    """The files and pages of it that could not be read. A proposal that has any is not approved."""
 
 
 class Brief(BaseModel):

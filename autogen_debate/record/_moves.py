@@ -58,10 +58,16 @@ def graver(first: Severity, second: Severity) -> Severity:
 class Location(BaseModel):
     source: str
     line: int
+    matches: int = Field(default=1, exclude_if=lambda count: count == 1)
+    """How many places fit equally well. The first of them is given."""
+    offset: int | None = Field(default=None, exclude_if=lambda offset: offset is None)
+    """For a quote that occurs more than once: in characters, from the start of the whole diff, folder or document."""
 
 
 class Raise(BaseModel):
     quote: str = ""
+    where: str = ""
+    """Which place the challenger means, if the quote occurs more than once."""
     problem: str
     scenario: str = ""
     impact: str = ""

@@ -5,6 +5,9 @@ import zipfile
 
 import docx
 import pypdf
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject, NumberObject
 
@@ -31,7 +34,7 @@ def _stream(writer, data, **values):
     return writer._add_object(stream.flate_encode(1))
 
 
-def pdf(*pages, password=None):
+def pdf(*pages, password=None, annotations=()):
     writer = pypdf.PdfWriter()
     for text in pages:
         if text is SCAN:
@@ -43,15 +46,22 @@ def pdf(*pages, password=None):
             content = "BT /F 12 Tf 14 TL 50 750 Td " + " ".join(f"({line}) Tj T*" for line in text.split("\n")) + " ET"
         page = writer.add_blank_page(612, 792)
         page.update(_entries(Resources=resources, Contents=_stream(writer, content.encode())))
+    for annotation in annotations:
+        writer.add_annotation(0, annotation)
     if password is not None:
         writer.encrypt(password, "owner", algorithm="AES-128")
     writer.write(output := io.BytesIO())
     return output.getvalue()
 
 
-def word(*blocks):
+def word(*blocks, footnotes=None, numbering=None):
     """A block is a paragraph's text, a table's rows, or a paragraph's inner XML."""
     document = docx.Document()
+    if footnotes:
+        part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, footnotes.encode())
+        document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    if numbering:
+        document.part.numbering_part.element[:] = list(parse_xml(word_part("numbering", numbering)))
     for block in blocks:
         if isinstance(block, list):
             for row, values in zip(document.add_table(len(block), len(block[0])).rows, block, strict=True):
