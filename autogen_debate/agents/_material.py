@@ -61,6 +61,8 @@ def thread(objection: Objection, transcript: Transcript, *, for_its_author: bool
     """An objection and what has been argued about it. Each entry is one line, so no text can add another."""
     where = objection.location
     found = f"{where.source}, line {where.line}" if where else "quote not found"
+    if where and where.matches > 1:
+        found += f": the first of {where.matches} places that match"
     lines = [f"{objection.id} [{objection.severity}] {objection.problem}"]
     if objection.quote:
         lines.append(f'Quote: "{objection.quote}" ({found})')

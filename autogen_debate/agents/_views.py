@@ -69,6 +69,7 @@ def template_values(scenario: Scenario, role: Role, name: str, language: str, qu
         "name": name, "role": role.model_dump(include={"profile", "goal", "focus", "do_not", "output"}),
         "question": question, "language": language, "round": 1, "rounds": scenario.rounds, "words": role.max_words,
         "decisions": scenario.decisions, "allowance": 1, "least": 0, "follow_ups": [], "can_repeat": False, "ids": [],
+        "asks_where": False,
         "submitted": False, "last": True, "edits": True, "path": "",
     }  # fmt: skip
 

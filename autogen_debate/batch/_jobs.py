@@ -5,20 +5,26 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ..errors import DebateError, InputError
 from ..evidence import Reader, Row, Rows
-from ..formats import Scenario, beside, format_names, from_format, is_hidden
+from ..formats import Scenario, beside, format_names, from_format, is_address, is_hidden
 from ..record import Document, encodable
 
 KEYS = ("id", "question", "proposal", "proposal_text", "files", "format")
 
 # A text that only ends like a file, as "Move to Node.js" does, is a text.
-_FILE_NAME = re.compile(r"\S{1,200}(\.[A-Za-z]\w{0,7}|/)|[^\n]{1,200}\.(md|txt|rst|pdf|docx|diff|patch)", re.ASCII)
+_FILE_NAME = re.compile(
+    r"""\S{1,200}\.[a-z]\w{0,7}                        # plan.rst
+    | \S{0,200}[/\\]\S{0,200}                          # docs/plan
+    | (\.{1,2}|~|\\|[a-z]:)?[/\\][\w.].{0,200}         # ./the plan, or a path from a drive or the root
+    | .{1,200}\.(md|markdown|txt|rst|rtf|pdf|docx?|xlsx?|pptx?|od[tsp]|html?|ipynb|csv|diff|patch)""",
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
+)
 _HOW_IT_RUNS = {
     "model", "clerk", "fallback", "base_url", "keyless_urls", "context_tokens", "timeout", "retries", "backoff",
     "concurrency", "budget_tokens", "budget_usd", "budget_seconds", "prices",
@@ -59,7 +65,7 @@ class Jobs:
     rows: Rows
     scenario_for: Callable[[Row], Scenario]
     trust: bool = False
-    _shared: dict[Path, tuple[list[Document], list[str]]] = field(default_factory=dict)
+    _shared: dict[tuple[Path, bool], tuple[list[Document], list[str]]] = field(default_factory=dict)
 
     def __iter__(self) -> Iterator[Job | BadRow]:
         seen: dict[str, int] = {}
@@ -80,13 +86,15 @@ class Jobs:
                 raise InputError(f"{key} must be text. Put it in quotes.")
         base, skipped = self.scenario_for(row), list[str]()
         question = encodable(row.values.get("question", "")).strip() or base.question
-        proposal = self._proposal(row, Reader(skipped, allow_empty=bool(base.on_empty))) or base.proposal
+        reader = Reader(skipped, html_as_source=base.html_as_source)
+        proposal_reader = replace(reader, allow_empty=bool(base.on_empty))
+        proposal = self._proposal(row, proposal_reader) or base.proposal
         if isinstance(proposal, Path):
-            proposal = Reader(skipped, bool(base.on_empty)).joined(proposal)
+            proposal = proposal_reader.joined(proposal)
         elif isinstance(proposal, str):
-            proposal = Document(name="proposal", text=encodable(proposal))
-        files = [item for file in base.files for item in self._read_once(file, skipped)]
-        files += [item for name in _names(row) for item in Reader(skipped).path(self._path(name))]
+            proposal = reader.verbatim(proposal, "proposal")
+        files = [item for file in base.files for item in self._read_once(file, reader)]
+        files += [item for name in _names(row) for item in reader.path(self._path(name))]
         return Job(row, base.model_copy(update={"question": question, "proposal": proposal, "files": files}), skipped)
 
     def _proposal(self, row: Row, reader: Reader) -> Document | None:
@@ -97,21 +105,25 @@ class Jobs:
         if name and "\n" not in name:
             if os.path.exists(beside(self.rows.path.parent, name)):
                 return reader.joined(self._path(name))
-            if _FILE_NAME.fullmatch(name) and not re.search(r"[，。：；]", name):
+            if is_address(name):
+                raise InputError(f"{name} is a web address, and nothing is downloaded. Give a saved copy's path.")
+            if _FILE_NAME.fullmatch(name.strip("\"'“”")) and not re.search(r"[，。：；！？]", name):
                 raise InputError(
                     f"{name} does not exist beside {self.rows.path.name}. Check the path; if this is the proposal "
                     "itself, give it as proposal_text."
                 )
         return reader.text(encodable(given or text), "proposal") if given or text else None
 
-    def _read_once(self, file: Path | Document, skipped: list[str]) -> list[Document]:
+    def _read_once(self, file: Path | Document, reader: Reader) -> list[Document]:
         if isinstance(file, Document):
             return [file]
-        if file not in self._shared:
-            reader = Reader()
-            self._shared[file] = reader.path(file), reader.skipped
-        skipped += self._shared[file][1]
-        return self._shared[file][0]
+        key = file, reader.html_as_source
+        if key not in self._shared:
+            own = replace(reader, skipped=[])
+            self._shared[key] = own.path(file), own.skipped
+        documents, skipped = self._shared[key]
+        reader.skipped += skipped
+        return documents
 
     def _path(self, name: str) -> Path:
         path = beside(self.rows.path.parent, name)

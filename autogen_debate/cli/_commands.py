@@ -65,7 +65,7 @@ def run(
     from ..service import Service
     from . import _output, _run, _scenarios
 
-    inputs = _scenarios.inputs(question, proposal, file or [])
+    inputs = _scenarios.inputs(question, proposal, file or [], format)
     chosen = _scenarios.Scenarios(context.params, model, **inputs).one(person or [])
     output = _output.Output(json, out, fail_on)
     earlier = {"revises": revise, "follows": follow_up, "precedents": precedent or []}

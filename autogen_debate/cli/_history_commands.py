@@ -100,7 +100,7 @@ def stats(
         from ..service import Service
 
         asyncio.run(Service(repository=repository).score_gains(debates, _output.tell, model=model, base_url=base_url))
-    measures = measure(repository, map(repository.transcript, debates))
+    measures = measure(repository, debates)
     if json:
         _output.print_json(measures.model_dump(mode="json"))
     else:

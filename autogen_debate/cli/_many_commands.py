@@ -51,7 +51,7 @@ def batch(
     from ..formats import changed
     from . import _batch, _output, _scenarios
 
-    inputs = _scenarios.inputs("", proposal, file or [])
+    inputs = _scenarios.inputs("", proposal, file or [], format)
     scenarios = _scenarios.Scenarios(context.params, model, **inputs, **dict.fromkeys(_scenarios.BUDGETS))
     limits = {"budget_tokens": budget_tokens, "budget_usd": budget_usd, "budget_seconds": budget_seconds}
     changed(scenarios.of(None), **limits)  # For its checks.

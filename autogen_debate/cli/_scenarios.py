@@ -30,14 +30,16 @@ def fields(flags: Flags) -> dict[str, Any]:
     return {key: _storable(flags[key]) for key in _FIELDS if flags.get(key) not in (None, (), [])}
 
 
-def inputs(question: str, proposal: str | None, files: Sequence[str]) -> dict[str, Any]:
+def inputs(question: str, proposal: str | None, files: Sequence[str], format: str | None) -> dict[str, Any]:
     if [question, proposal, *files].count(STDIN) > 1:
         raise InputError("Standard input can be read only once. Put the other text in a file.")
     if "" in (proposal, *files):
         raise InputError("A path is empty. Give a file's name, or - for standard input.")
 
     def source(name: str, allow_empty: bool = False) -> Path | Document:
-        return read_stdin(allow_empty) if name == STDIN else Path(name)
+        if name != STDIN:
+            return Path(name)
+        return read_stdin(allow_empty, html_as_source=format in format_names() and from_format(format).html_as_source)
 
     return {
         "question": encodable(read_stdin().text if question == STDIN else question) or None,
@@ -46,12 +48,12 @@ def inputs(question: str, proposal: str | None, files: Sequence[str]) -> dict[st
     }
 
 
-def read_stdin(allow_empty: bool = False) -> Document:
+def read_stdin(allow_empty: bool = False, html_as_source: bool = False) -> Document:
     if sys.stdin is None:
         raise InputError("Standard input is closed. Give a file's name.")
     if sys.stdin.isatty():
         tell("Reading standard input. End it with Ctrl-D (on Windows, Ctrl-Z).")
-    reader = Reader(allow_empty=allow_empty)
+    reader = Reader(allow_empty=allow_empty, html_as_source=html_as_source)
     document = reader.stream(sys.stdin.buffer, "stdin")
     for cause in reader.skipped:
         tell(f"Not read: {cause}")

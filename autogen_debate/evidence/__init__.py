@@ -8,4 +8,4 @@ from ._retrieval import Background
 from ._rows import Row, Rows
 from ._similarity import NEAR_COPY, Similarity, lexical_similarity, near_copies, same_point, same_words_elsewhere
 from ._text import decode
-from .converters import holds_page
+from .converters import holds_markup

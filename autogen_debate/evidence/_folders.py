@@ -24,9 +24,11 @@ class Listing:
 
 def list_folder(folder: Path) -> Listing:
     listing = Listing()
-    ignored = _ignored(folder) if any(map(_is_repository, folder.resolve().parents)) else set()
-    if folder in ignored:
-        raise InputError(f"{folder} holds only files that git ignores. Name them one by one to have them read.")
+    ignored: set[Path] = set()
+    if not _is_repository(folder) and any(map(_is_repository, folder.resolve().parents)):
+        if _git(folder, "check-ignore", "."):
+            raise InputError(f"{folder} is a folder that git ignores. Name its files one by one to have them read.")
+        ignored = _ignored(folder)
     for top, folders, names in os.walk(folder, onerror=lambda error: listing.problems.append(str(error))):
         root = Path(top)
         if _is_repository(root):
@@ -48,16 +50,26 @@ def _is_repository(folder: Path) -> bool:
 
 def _ignored(folder: Path) -> set[Path]:
     """Only git knows all the rules: those of the folders above, the user's own, and that a tracked file stays."""
+    listed = _git(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    ignored = {folder / os.fsdecode(name) for name in listed.split(b"\0") if name}
+    return ignored | set(folder.iterdir()) if folder in ignored else ignored
+
+
+def _git(folder: Path, *arguments: str) -> bytes:
     # The file monitor is a program that a repository can name.
-    command = ["git", "-c", "core.fsmonitor=false", "-C", str(folder), "ls-files", "-z"]
-    command += ["--others", "--ignored", "--exclude-standard", "--directory"]
+    command = ["git", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
     environment = {key: value for key, value in os.environ.items() if key not in _HOOK_VARIABLES}
     try:
-        listed = subprocess.run(command, env=environment, capture_output=True, check=True).stdout
-    except (OSError, subprocess.CalledProcessError) as error:
-        cause = os.fsdecode(getattr(error, "stderr", b"")).partition("\n")[0] or "git cannot be run"
-        raise InputError(
-            f"{folder} is in a git repository, but its ignored files cannot be told ({cause}). "
-            "Make `git status` work there, or name the files one by one."
-        ) from error
-    return {folder / os.fsdecode(name) for name in listed.split(b"\0") if name}
+        result = subprocess.run(command, env=environment, capture_output=True)
+    except OSError as error:
+        raise _cannot_ask_git(folder, "git cannot be run") from error
+    if result.returncode not in (0, 1):  # 1 is "no".
+        raise _cannot_ask_git(folder, os.fsdecode(result.stderr).partition("\n")[0])
+    return result.stdout
+
+
+def _cannot_ask_git(folder: Path, cause: str) -> InputError:
+    return InputError(
+        f"{folder} is in a git repository, but its ignored files cannot be told ({cause}). "
+        "Make `git status` work there, or name the files one by one."
+    )

@@ -13,7 +13,7 @@ from ._folders import Listing, list_folder
 from ._patches import clean_diff, decode_diff, is_diff
 from ._quotes import FILE_HEADING
 from ._text import decode_exactly, normalize
-from .converters import Extracted, holds_page, html_text, notebook_text, office_text, pdf_text, without_pictures
+from .converters import Extracted, html_text, is_page, notebook_text, office_text, pdf_text, without_pictures
 
 MAX_FILE_BYTES = 20_000_000
 MAX_CHARACTERS = 2_000_000
@@ -152,7 +152,7 @@ class Reader:
         # Standard input has no name to go by.
         if (text.strip() and suffix == ".ipynb") or (not suffix and _NOTEBOOK.match(text)):
             return notebook_text(text, name)
-        if suffix in _HTML_SUFFIXES or (not suffix and text.lstrip().startswith("<") and holds_page(text)):
+        if suffix in _HTML_SUFFIXES or (not suffix and is_page(text)):
             if self.html_as_source or _TEMPLATE.search(text):
                 return Extracted(without_pictures(text))
             return html_text(text, name)

@@ -66,11 +66,11 @@ def _repeats(objection: Objection, other: Objection) -> bool:
 
 
 def same_words_elsewhere(first: Raise, second: Raise) -> bool:
-    """Whether they quote identical text at what are, or may be, two places. Each place needs its own mending."""
+    """Whether they quote two copies of one passage. Each needs its own mending."""
     here, there = first.location, second.location
-    if here is None or there is None or fold(first.quote) != fold(second.quote):
+    if here is None or there is None or here.offset is None or there.offset is None:
         return False
-    return (here.source, here.line) != (there.source, there.line) or max(here.matches, there.matches) > 1
+    return (here.source, here.line) != (there.source, there.line) and fold(first.quote) == fold(second.quote)
 
 
 def same_point(first: Objection, second: Objection) -> bool:

@@ -9,6 +9,7 @@ from ._loader import (
     from_data,
     from_file,
     from_format,
+    is_address,
     is_hidden,
 )
 from ._parts import CLERK, STAGES, Asked, Guards, Phase, Role, listed, translated

@@ -35,6 +35,7 @@ class ScenarioFields(Strict):
     phases: list[Phase] = Field(min_length=1)
     decisions: dict[str, str] = {}
     on_empty: str | None = None
+    html_as_source: bool = False
     prompts: dict[str, Template] = {}
     selector: Literal["phase", "round_robin", "model"] = "phase"
     close_when: Annotated[list[Literal["consensus", "repetition"]], BeforeValidator(listed)] = []

@@ -26,6 +26,7 @@ MAX_EXTENDS = 10
 
 _BUILT_IN = files(__package__) / "builtin"
 _FILE_NAME = re.compile(r"[^\n]{0,200}\.[A-Za-z][A-Za-z0-9]{0,7}|[^\s]{1,200}/")
+_ADDRESS = re.compile(r"""(\[[^]\n]*\]\(|[<"'])?([a-z][a-z\d+.-]*://|www\.)[^\s，。；]+""", re.IGNORECASE)
 _PARTS: dict[str, type[BaseModel]] = {
     "roles": Role, "phases": Phase, "model": ModelSpec, "fallback": ModelSpec, "prices": Price, "on_embedded": Lighter,
     "guards": Guards, "fields": Asked, "clerk": ModelSpec,
@@ -115,8 +116,15 @@ def beside(folder: Path, name: str) -> Path:
     return folder / expanded(Path(name.replace("\\", "/")))
 
 
+def is_address(text: str) -> bool:
+    """Whether a text is only a URL, or a link to one. A verdict on it would be about a page that nobody read."""
+    return bool(_ADDRESS.fullmatch(text.strip()))
+
+
 def _with_paths(data: Data, folder: Path) -> Data:
     if isinstance(proposal := data.get("proposal"), str) and (name := proposal.strip()):
+        if is_address(name):
+            raise ScenarioError(f"proposal: {name} is a web address, and nothing is downloaded. Give a saved copy.")
         path = beside(folder, name)
         if _FILE_NAME.fullmatch(proposal) or os.path.exists(path):
             data["proposal"] = path

@@ -19,6 +19,7 @@ _ROLE = {"profile": "A.", "goal": "B.", "focus": "C.", "do_not": ["d"], "output"
 _FIRST_TURN: dict[str, object] = {
     "name": "Judge", "role": _ROLE, "question": "Why?", "language": "en", "round": 1, "rounds": 2, "words": 50,
     "allowance": 1, "follow_ups": [], "can_repeat": False, "ids": [], "decisions": {"approve": "it is sound"},
+    "asks_where": True,
     "submitted": False, "last": True, "least": 0, "edits": True, "path": "main.py",
 }  # fmt: skip
 _LATER_TURN = _FIRST_TURN | {

@@ -70,6 +70,9 @@ challenge: |
   {% endif %}
   - objections: for each flaw,
     - quote: the sentence of the proposal that holds it, word for word
+  {% if asks_where %}
+    - where: if that occurs more than once, the file, and the line or the heading above it; else ""
+  {% endif %}
     - problem: what is wrong with that
     - scenario: a concrete event that triggers it
     - impact: the damage done

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 
 from ..agents import Clerk, Fault, Findings, PreparedCall
-from ..evidence import NEAR_COPY, Similarity, lexical_similarity, split_sentences
+from ..evidence import NEAR_COPY, Similarity, lexical_similarity, same_words_elsewhere, split_sentences
 from ..formats import Guards
 from ..record import (
     LEAST_NOVELTY,
@@ -18,6 +18,7 @@ from ..record import (
     Guard,
     Judgement,
     Move,
+    Raise,
     Speech,
     Work,
     every_word,
@@ -101,7 +102,11 @@ class TurnInspector:
         method = self.guards.similarity if thorough and earlier else "lexical"
         repeated = await self._repeated(points, earlier, method, call.handler.transcript.header.brief.question)
         if isinstance(move, Challenge):
-            repeated = [found or bool(raised.repeats) for found, raised in zip(repeated, move.objections, strict=True)]
+            known = list(call.handler.ledger.objections.values())
+            repeated = [
+                bool(raised.repeats) or (found and not _is_at_a_new_place(raised, known))
+                for found, raised in zip(repeated, move.objections, strict=True)
+            ]
         stale = sum(len(point) for point, found in zip(points, repeated, strict=True) if found)
         return round(1 - stale / sum(map(len, points)), 2)
 
@@ -112,6 +117,16 @@ class TurnInspector:
             return judged
         similarity = self.similarity or lexical_similarity
         return [any(similarity(point, other) >= NEAR_COPY for other in earlier) for point in points]
+
+
+def _is_at_a_new_place(raised: Raise, known: Sequence[Raise]) -> bool:
+    """An old finding is new against another file, or against a copy of its line."""
+    if raised.location is None or any(raised.location == other.location for other in known):
+        return False
+    files = {other.location.source for other in known if other.location}
+    if files and raised.location.source not in files:
+        return True
+    return any(same_words_elsewhere(raised, other) for other in known)
 
 
 def _folded(text: str) -> str:

@@ -8,7 +8,7 @@ from statistics import mean
 from pydantic import BaseModel
 
 from ..errors import InputError
-from ..record import Transcript, encodable
+from ..record import encodable
 from ..store import Repository
 
 OUTCOME, GAIN = "outcome", "gain"
@@ -49,31 +49,30 @@ def record_incident(repository: Repository, debate: str, text: str, objection: s
     repository.add_note(transcript.header.id, OUTCOME, incident.model_dump())
 
 
-def measure(repository: Repository, transcripts: Iterable[Transcript]) -> Measures:
-    outcomes, alerts, tokens, dismissed = Counter[str](), Counter[str](), 0, 0
-    upheld: list[bool] = []
+def measure(repository: Repository, keys: Iterable[str]) -> Measures:
+    outcomes, alerts = Counter[str](), Counter[str]()
+    tokens = judged = standing = dismissed = 0
     rounds: list[int] = []
     gains: list[float] = []
     incidents: list[Incident] = []
-    for transcript in transcripts:
-        report = repository.report(transcript)
-        statuses = {item.id: item.status for item in report.objections}
-        outcomes[report.verdict.decision if report.verdict else report.status] += 1
-        alerts.update(alert.kind for alert in report.alerts)
-        tokens += report.usage.prompt_tokens + report.usage.completion_tokens
-        if report.verdict:
-            upheld += [item.stands for item in report.objections if item.repeats is None]
-            if transcript.closing and transcript.closing.agreed:
-                rounds.append(transcript.round)
-        gains += [note["gain"] for note in repository.notes(report.id, GAIN)[-1:]]
-        own = [Incident.model_validate(note) for note in repository.notes(report.id, OUTCOME)]
-        dismissed += sum(statuses.get(incident.objection or "") == "dismissed" for incident in own)
+    for key in keys:
+        figures = repository.figures(key)
+        outcomes[figures.outcome] += 1
+        alerts.update(figures.alerts)
+        tokens += figures.tokens
+        judged += figures.judged
+        standing += figures.standing
+        if figures.converged_in is not None:
+            rounds.append(figures.converged_in)
+        gains += [note["gain"] for note in repository.notes(key, GAIN)[-1:]]
+        own = [Incident.model_validate(note) for note in repository.notes(key, OUTCOME)]
+        dismissed += sum(incident.objection in figures.dismissed for incident in own)
         incidents += own
     return Measures(
         debates=outcomes.total(),
         outcomes=dict(outcomes.most_common()),
-        objections=len(upheld),
-        upheld_share=_mean(upheld),
+        objections=judged,
+        upheld_share=round(standing / judged, 3) if judged else None,
         converged=len(rounds),
         rounds_to_converge=_mean(rounds),
         gain=_mean(gains),

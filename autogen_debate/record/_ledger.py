@@ -137,7 +137,8 @@ class Ledger:
                 for raised in turn.move.objections:
                     number += 1
                     start = turn.move.span[0] if turn.move.span else 0
-                    found = find_passage(self.draft.text, raised.quote, start)
+                    meant = raised.location.offset if raised.location else None
+                    found = find_passage(self.draft.text, raised.quote, start if meant is None else meant)
                     yield Objection(
                         **raised.model_dump(),
                         id=f"O{number}",

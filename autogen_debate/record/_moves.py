@@ -63,6 +63,11 @@ class Location(BaseModel):
     offset: int | None = Field(default=None, exclude_if=lambda offset: offset is None)
     """For a quote that occurs more than once: in characters, from the start of the whole diff, folder or document."""
 
+    @property
+    def wording(self) -> str:
+        """The key of the phrase that cites it."""
+        return "at_line" if self.matches == 1 else "at_first_match"
+
 
 class Raise(BaseModel):
     quote: str = ""

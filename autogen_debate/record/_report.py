@@ -123,6 +123,7 @@ class Report(BaseModel):
     interventions: list[Intervention] = []
     parent: Parent | None = None
     alerts: list[Alert] = []
+    unread: list[str] = []
 
     def fails_on(self, severity: Severity) -> bool:
         """Whether the proposal was rejected, or an objection of this severity or higher stands against it."""
@@ -148,6 +149,7 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
     for gap in transcript.lasting_gaps():
         warnings.append(transcript.say("absent", name=transcript.name(gap.speaker), cause=gap.message))
     warnings += [guard.text for guard in transcript.guards if guard.action == "flagged"]
+    warnings += [transcript.say("file_skipped", cause=cause) for cause in transcript.unread]
     warnings += [event.text for event in transcript.events if isinstance(event, Note)]
     if any(call.estimated for call in transcript.calls):
         warnings.append(transcript.say("usage_estimated"))
@@ -182,6 +184,7 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         interventions=transcript.interventions,
         parent=header.parent,
         alerts=alerts_of(transcript),
+        unread=transcript.unread,
     )
 
 

@@ -199,6 +199,12 @@ class Transcript:
         ledger.enter(self.pending_turns(), {})
         return ledger
 
+    @property
+    def unread(self) -> list[str]:
+        """The files and pages of the proposal that could not be read."""
+        proposal = self.header.brief.proposal
+        return proposal.unread if proposal else []
+
     def unheard(self) -> list[str]:
         """The challengers whose last turn failed, or who have not read the whole proposal."""
         draft, challengers = self.ledger.draft, [] if self.header.foregone else self.header.challengers

@@ -56,6 +56,8 @@ def _ruled(transcript: Transcript) -> Outcome:
     if decision == "approve":
         if unheard := transcript.unheard():
             return Outcome(None, say("approval_withheld", causes=describe_absences(transcript, unheard)))
+        if transcript.unread:
+            return Outcome(None, say("approval_withheld_unread", causes=" ".join(transcript.unread)))
         if grave := [item.id for item in ledger.originals if item.stands and item.severity == "high"]:
             warnings.append(say("revise_for_high", ids=", ".join(grave)))
         if unseen := [change.objection for change in ledger.final_draft().changes if not change.seen_by]:

@@ -104,7 +104,7 @@ class _Writer(Proceedings):
 
     def quote(self, objection: Objection) -> str:
         where = objection.location
-        found = self.say("at_line", source=escape(where.source), line=where.line) if where else None
+        found = where and self.say(where.wording, source=escape(where.source), line=where.line, matches=where.matches)
         return f"{escape(objection.quote)} ({found or self.say('quote_not_found')})"
 
     def thread(self, objection: Objection) -> Iterator[str]:

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ import platformdirs
 from ..errors import InputError, StoreError
 from ..record import EVENT, STATE_TYPE, Event, Report, Status, Transcript, build_report, outcome_of
 from . import _database, _locks, _search
+from ._figures import FIGURES, Figures, figures_of
 
 ON_TEMPORAL = "temporal"
 """The note that a debate was handed to the Temporal server at this address, and is resumed there."""
@@ -80,6 +81,19 @@ class Repository:
 
     def report(self, transcript: Transcript) -> Report:
         return build_report(transcript, running=transcript.ended is None and self.is_running(transcript.header.id))
+
+    def figures(self, key: str) -> Figures:
+        for note in self.notes(key, FIGURES):
+            if note["events"] == self._saved(key) - 1:
+                return Figures(**note)
+        transcript = self.transcript(key)
+        figures = figures_of(transcript, self.report(transcript))
+        if transcript.ended:  # It was saved by a release that kept none.
+            with suppress(StoreError), self._open() as database, _database.transaction(database):
+                if self._saved(key):
+                    self.remove_notes(key, FIGURES)
+                    self.add_note(key, FIGURES, asdict(figures))
+        return figures
 
     def is_running(self, key: str) -> bool:
         return _locks.is_held(self.path, key)
@@ -145,6 +159,8 @@ class Repository:
         header, ended = transcript.header, transcript.ended
         status = ended.status if ended else "running"
         decision = outcome_of(transcript).decision if status == "decided" else None
+        if ended:
+            notes = (notes or {}) | {FIGURES: asdict(figures_of(transcript, build_report(transcript)))}
         with self._open() as database, _database.transaction(database):
             saved = self._saved(header.id)
             records = transcript.events[saved - 1 :] if saved else [header, *transcript.events]

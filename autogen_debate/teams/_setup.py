@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -76,15 +76,16 @@ class Panel:
                 raise ScenarioError(f"agents: {agent!r} is no AutoGen agent. Give a ChatAgent for {seat}.")
 
     def _read_documents(self) -> None:
-        scenario, reader = self.scenario, Reader(self.skipped)
+        scenario = self.scenario
+        reader = Reader(self.skipped, html_as_source=scenario.html_as_source)
         if isinstance(scenario.proposal, Path):
-            scenario.proposal = Reader(self.skipped, bool(scenario.on_empty)).joined(scenario.proposal)
+            scenario.proposal = replace(reader, allow_empty=bool(scenario.on_empty)).joined(scenario.proposal)
         elif isinstance(scenario.proposal, str):
             if os.path.isfile(scenario.proposal):
                 raise InputError(
                     f"proposal= takes a str as text. To review the file, pass Path({scenario.proposal!r})."
                 )
-            scenario.proposal = Document(name="proposal", text=encodable(scenario.proposal))
+            scenario.proposal = reader.verbatim(scenario.proposal, "proposal")
         if scenario.proposal and not scenario.proposal.text.strip() and not scenario.on_empty:
             raise InputError(f"{scenario.proposal.name} is empty. Give some text, or leave it out to have one drafted.")
         scenario.files = [

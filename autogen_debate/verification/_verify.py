@@ -10,7 +10,7 @@ from autogen_core.code_executor import CodeExecutor
 
 from ..agents import leading, material, quoted_tokens, strategy_for
 from ..errors import InputError
-from ..evidence import Background, Reader, diff_lines, expanded, locate, sentences, terms
+from ..evidence import Background, Reader, diff_lines, expanded, holds_markup, is_quoted, locate, sentences, terms
 from ..formats import Scenario
 from ..models import ModelFailure, estimate_tokens, optional, record, text
 from ..record import SEVERITIES, Document, Objection, Report, Usage, encodable, one_line, say
@@ -58,7 +58,8 @@ class Verifier:
     def __post_init__(self) -> None:
         if self.report.verdict is None:
             raise InputError(f"Debate {self.report.id} has no verdict, so there is nothing to verify. Resume it first.")
-        reader = Reader()
+        # A page is read as it was for the review, or all that its scripts say would seem to be gone.
+        reader = Reader(html_as_source=any(holds_markup(item.text) for item in self._reviewed))
         self._documents = reader.path(self.revised) if isinstance(self.revised, Path) else [self.revised]
         if not any(document.text.strip() for document in self._documents):
             raise InputError("The revised proposal is empty. Give its text.")
@@ -115,7 +116,7 @@ class Verifier:
     async def _read(self, check: Check, objection: Objection, parts: list[str], shown: list[Document]) -> None:
         def related() -> list[str]:
             """Offered any new sentence, a model cites it for any check."""
-            fresh = [line for item in shown for line in sentences(item.text) if not locate(line, self._reviewed)]
+            fresh = [line for item in shown for line in sentences(item.text) if not is_quoted(line, self._reviewed)]
             wanted = _telling_terms(f"{objection.problem} {objection.fix} {objection.quote}")
             return [
                 "",
@@ -129,7 +130,7 @@ class Verifier:
         check.location = locate(check.quote, self._documents) if len(terms(check.quote)) >= LEAST_QUOTE_TERMS else None
         if not answer["met"]:
             return
-        if check.location and locate(check.quote, self._kept) and not locate(check.quote, self._reviewed):
+        if check.location and is_quoted(check.quote, self._kept) and not is_quoted(check.quote, self._reviewed):
             check.status = "met"
         elif self._removed(objection):
             check.status, check.reason = "met", self._say("passage_gone", reason=check.reason)
@@ -139,12 +140,12 @@ class Verifier:
     def _removed(self, objection: Objection) -> bool:
         """Some flaws are mended by taking something out, which leaves nothing to quote."""
         quote, is_diff = objection.quote, any(diff_lines(item.text) for item in self._documents)
-        if not locate(quote, self._reviewed) or locate(quote, self._kept):
+        if not is_quoted(quote, self._reviewed) or is_quoted(quote, self._kept):
             return False
         if diff_lines(self._reviewed[0].text):  # The objection may be to a deletion, so any mention keeps it alive.
-            return is_diff and not locate(quote, self._documents)
+            return is_diff and not is_quoted(quote, self._documents)
         # A diff on top of the reviewed text omits most of it, so there an absence proves nothing.
-        return not is_diff or locate(quote, self._documents) is not None
+        return not is_diff or is_quoted(quote, self._documents)
 
     @cached_property
     def _kept(self) -> list[Document]:
@@ -169,4 +170,4 @@ class Verifier:
         root = Path(os.path.abspath(expanded(self.revised))) if isinstance(self.revised, Path) else None
         if root is None or not root.is_dir():
             return {Path(document.name).name: document.text for document in self._documents}
-        return Reader(allow_empty=True).tree(root)
+        return Reader(allow_empty=True, html_as_source=True).tree(root)

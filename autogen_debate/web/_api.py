@@ -156,7 +156,7 @@ def record_outcome(debate: str, outcome: Outcome, jobs: Jobs) -> Measures:
     """Record something that really went wrong."""
     key = jobs.repository.find(debate)
     record_incident(jobs.repository, key, outcome.text, outcome.objection)
-    return measure(jobs.repository, [jobs.repository.transcript(key)])
+    return measure(jobs.repository, [key])
 
 
 @router.get("/compare")
@@ -168,7 +168,7 @@ def compare_debates(a: str, b: str, jobs: Jobs) -> Comparison:
 @router.get("/stats")
 def get_stats(jobs: Jobs) -> Measures:
     """Measures over all debates."""
-    return measure(jobs.repository, (jobs.repository.transcript(entry.id) for entry in jobs.repository.entries()))
+    return measure(jobs.repository, [entry.id for entry in jobs.repository.entries()])
 
 
 @router.get("/formats")

@@ -95,7 +95,7 @@ def comparison(jobs: Jobs, ids: Annotated[list[str] | None, Query(alias="id")] =
 @router.get("/debates/{debate}")
 def debate_page(debate: str, jobs: Jobs, settings: ServerSettings) -> HTMLResponse:
     transcript = jobs.repository.transcript(debate)
-    measures = measure(jobs.repository, [transcript])
+    measures = measure(jobs.repository, [transcript.header.id])
     return page(
         "debate.html",
         **report_values(transcript, jobs.report(transcript)) | {"linked": True},

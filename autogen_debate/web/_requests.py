@@ -22,7 +22,7 @@ class Body(BaseModel):
 
 
 class Upload(Body):
-    """A document: its `text`, or the bytes of a text, PDF or DOCX file in `base64`."""
+    """A document: its `text`, or the bytes of a file in `base64`."""
 
     name: Text = Field(default="document", max_length=200, description="Only a label.")
     text: Text | None = None

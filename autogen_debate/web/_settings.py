@@ -16,7 +16,7 @@ NAME = "scenario"
 OPEN_KEYS = {
     "extends", "name", "description", "question", "background", "goal", "constraints", "focus", "pinned", "language",
     "roles", "phases", "decisions", "on_empty", "prompts", "selector", "close_when", "guards", "gates", "checklist",
-    "rounds", "max_objections", "on_embedded",
+    "rounds", "max_objections", "on_embedded", "html_as_source",
 }  # fmt: skip
 CLOSED_INSIDE = {"model", "fallback", "embedding_model"}
 
@@ -56,13 +56,14 @@ class Settings:
         proposal = (
             Upload(name="proposal", text=request.proposal) if isinstance(request.proposal, str) else request.proposal
         )
+        as_source = self.outline(request).html_as_source
         scenario = self.outline(
             request,
             **request.model_dump(include=brief),
             **self.limits,
             question=request.question or None,
-            proposal=proposal and proposal.read(Reader(skipped, allow_empty=True)),
-            files=[upload.read(Reader(skipped)) for upload in request.files],
+            proposal=proposal and proposal.read(Reader(skipped, allow_empty=True, html_as_source=as_source)),
+            files=[upload.read(Reader(skipped, html_as_source=as_source)) for upload in request.files],
         )
         fitting = [flag for flag in self.models if _is_known(parsed_flag(flag)[0] or CLERK, scenario)]
         unknown = [role for role in request.models if not _is_known(role, scenario)]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from ...evidence import locate
+from ...evidence import locate, same_words_elsewhere
 from ...models import Schema, listed, nullable, one_of, optional, record, text
 from ...record import SEVERITIES, Challenge, Document, Judgement, Objection, label, one_line
 from ...selectors import cap
@@ -20,11 +20,13 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
     temperature = 0.8
     cut_warning = "sections"
     hears_ruling = True
+    asks_where = True
 
     def task(self, chunk: Chunk) -> Task:
         ids, most, known = [item.id for item in chunk.items], self.allowance(chunk), self.repeatable()
         least = min(max(self.role.min_objections - len(self.ledger.raised_by(self.seat)), 0), most)
         values = {"follow_ups": ids, "allowance": most, "least": least, "can_repeat": bool(known)}
+        values["asks_where"] = self.asks_where
         return Task("challenge", self.schema(ids, self.objections(chunk, least, most)), values)
 
     def alone(self, most: int) -> Task:
@@ -39,7 +41,10 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
         return listed(self.objection(text(1)), most, least)
 
     def objection(self, quote: Schema, details: Sequence[str] = ("scenario", "impact", "fix")) -> Schema:
-        keys = {"quote": optional(quote), "problem": self.sentence("problem")}
+        keys = {"quote": optional(quote)}
+        if self.asks_where:
+            keys["where"] = optional(text())
+        keys["problem"] = self.sentence("problem")
         keys |= {name: optional(self.sentence(name)) for name in details} | {"severity": one_of(SEVERITIES)}
         if known := self.repeatable():
             keys["repeats"] = nullable(one_of(known))
@@ -81,7 +86,10 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
         for turn, _ in self.transcript.moves(Judgement)[-1:]:
             sources.append(Document(name=self.transcript.name(turn.speaker), text=turn.text))
         for raised in challenge.objections:
-            raised.location = locate(raised.quote, sources)
+            raised.location = locate(raised.quote, sources, raised.where, about=raised.problem, within=chunk.span)
+            original = self.ledger.objections.get(raised.repeats or "")
+            if original and same_words_elsewhere(raised, original):
+                raised.repeats = None
         if challenge.objections or any(item.status == "open" for item in challenge.follow_ups.values()):
             challenge.satisfied = False
         return challenge
@@ -107,8 +115,9 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
 
     def merged(self, first: Challenge, second: Challenge) -> Challenge:
         """Sending a turn back must not cost it an objection."""
-        known = {raised.problem for raised in first.objections}
-        objections = first.objections + [raised for raised in second.objections if raised.problem not in known]
+        known = [(raised.problem, raised.location) for raised in first.objections]
+        added = [raised for raised in second.objections if (raised.problem, raised.location) not in known]
+        objections = first.objections + added
         return second.model_copy(update={"objections": objections, "satisfied": second.satisfied and not objections})
 
     def from_lines(self, lines: list[str], keyed: Reply, task: Task) -> Reply:

@@ -52,6 +52,8 @@ def _flawed_examples(*keys: str) -> list[tuple[dict[str, str], Reply]]:
 
 
 class SmallChallenge(SmallHandler, ChallengeHandler):
+    asks_where = False
+
     def task(self, chunk: Chunk) -> Task:
         first_reading = self.step.round and not self.ledger.draft.was_read_by(self.seat)
         if chunk.span or chunk.items or not (first_reading and _has_examples(self)):

@@ -9,14 +9,19 @@ from typing import Any
 from ...errors import InputError
 from ._extracted import Extracted, marked, only_pictures, picture
 
-_PAGE = re.compile(r"^[ \t]*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.IGNORECASE | re.MULTILINE)
+_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.IGNORECASE)
+_MARKUP = re.compile(r"</(?:html|body|script|div|p|table|form|ul)>", re.IGNORECASE)
 _ENCODED = re.compile(r"(data:(?:image|font|audio|video)/[\w.+-]+;base64,)[A-Za-z0-9+/=]{100,}")
 _STRUCK = re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through", re.IGNORECASE)
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
-def holds_page(text: str) -> bool:
-    return bool(_PAGE.search(text))
+def is_page(text: str) -> bool:
+    return bool(_PAGE.match(text))
+
+
+def holds_markup(text: str) -> bool:
+    return bool(_MARKUP.search(text))
 
 
 def without_pictures(source: str) -> str:

@@ -6,6 +6,7 @@ max_objections: 5
 on_embedded: {max_objections: 2}
 close_when: [consensus, repetition]
 on_empty: approve
+html_as_source: true
 
 decisions:
   approve: merge it as it is

@@ -133,6 +133,9 @@ step_cap:
   zh: "辩论达到 {steps} 步的上限。请检查选择器和终止条件，或调高 max_steps。"
 no_challenger: {en: "No challenger was heard. {causes}", zh: "没有任何质疑方发言。{causes}"}
 no_ruling: {en: The debate ended before the judge ruled., zh: 辩论在裁判作出裁决之前结束。}
+approval_withheld_unread:
+  en: "The judge would approve, but part of the proposal was not read: {causes} Start a new debate with that part as text, or without it."
+  zh: "裁判倾向于通过，但方案有一部分未能读取：{causes} 请将这部分转为文本或去掉，再发起新的辩论。"
 approval_withheld:
   en: "The judge would approve, but part of the panel went unheard. {causes}"
   zh: "裁判倾向于通过，但有质疑方未能发言。{causes}"

@@ -16,6 +16,9 @@ raised_by: {en: Raised by, zh: 提出者}
 also_raised: {en: "Raised again by {name} ({id})", zh: "{name}再次提出（{id}）"}
 quote_not_found: {en: quote not found, zh: 未找到引文}
 at_line: {en: "{source}, line {line}", zh: "{source} 第 {line} 行"}
+at_first_match:
+  en: "{source}, line {line}: the first of {matches} places that match"
+  zh: "{source} 第 {line} 行：共有 {matches} 处相同，这是第一处"
 revised_draft: {en: the panel's draft, zh: 评审中的草案}
 scenario: {en: Scenario, zh: 触发场景}
 impact: {en: Impact, zh: 影响}
