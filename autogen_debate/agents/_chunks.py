@@ -43,10 +43,11 @@ def next_chunk(
     most_items: int,
 ) -> Chunk:
     span, here, tokens = None, list(due), estimate_tokens(text)
-    largest = max(map(size, due), default=0)
+    largest = max(map(size, due[:most_items]), default=0)
     more_to_read = False
     if tokens > room - max(largest, room // 10):
         positions = {item.id: item.position(text) for item in due}
+        largest = max(map(size, sorted(due, key=lambda item: positions[item.id])[:most_items]), default=0)
         share = max(min(room * (SECTION_SHARE if due else 0.85), room - largest), room / 5)
         # An edit that deletes the last words lies at the very end, where a section would be empty.
         start = min(min([*unread, *positions.values()], default=0), max(len(text) - LEAST_SECTION // 2, 0))

@@ -7,6 +7,7 @@ from functools import lru_cache
 from ._moves import Edit, Span
 
 
+@lru_cache(maxsize=4096)  # Each batch of a long debate asks again where every objection stands.
 def find_passage(text: str, passage: str, near: int = 0) -> Span | None:
     """Where `passage` stands in `text`, however its lines are wrapped. Of several, the one nearest to `near`."""
     if not (squeezed := "".join(passage.split())):

@@ -1,7 +1,7 @@
 """Every objection, from the turn that raised it to the ruling on it."""
 
 import copy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -67,6 +67,12 @@ class Objection(Raise):
     def awaits_follow_up(self) -> bool:
         return self.status == "open" and bool(self.answers) and self.answers[-1].follow_up is None
 
+    @property
+    def needs_answer(self) -> bool:
+        if self.repeats is not None:
+            return False
+        return self.answerable or (self.status == "open" and not (self.answers and self.answers[-1].follow_up is None))
+
     def position(self, text: str) -> int:
         found = find_passage(text, self.quote, self.offset)
         return found[0] if found else min(self.offset, max(len(text) - 1, 0))
@@ -77,6 +83,7 @@ class Ledger:
         self.submitted = submitted
         self.draft = Draft(submitted or "")
         self.objections: dict[str, Objection] = {}
+        self._repeats: dict[str, tuple[str, ...]] = {}
         self.satisfied: set[str] = set()
         self.decision: Decision | None = None
         self.fields: Fields = {}
@@ -87,6 +94,7 @@ class Ledger:
         """Only what a turn can change is copied: a deep copy would be most of a long debate's overhead."""
         other = copy.copy(self)
         other.draft, other.satisfied = self.draft.copy(), set(self.satisfied)
+        other._repeats = dict(self._repeats)  # noqa: SLF001
         other.objections = {
             key: item.model_copy(update={"answers": [answer.model_copy() for answer in item.answers]})
             for key, item in self.objections.items()
@@ -98,7 +106,7 @@ class Ledger:
         return [objection for objection in self.objections.values() if objection.repeats is None]
 
     def repeats_of(self, original: Objection) -> list[Objection]:
-        return [objection for objection in self.objections.values() if objection.repeats == original.id]
+        return [self.objections[key] for key in self._repeats.get(original.id, ())]
 
     def raised_by(self, seat: str) -> list[Objection]:
         return [objection for objection in self.objections.values() if objection.raised_by == seat]
@@ -107,8 +115,7 @@ class Ledger:
         return [objection for objection in self.originals if objection.status == "open"]
 
     def to_answer(self) -> list[Objection]:
-        unanswered = {item.id for item in self.still_open() if not item.awaits_follow_up}
-        return [item for item in self.originals if item.id in unanswered or item.answerable]
+        return [objection for objection in self.objections.values() if objection.needs_answer]
 
     def to_follow_up(self, seat: str) -> list[Objection]:
         return [item for item in self.still_open() if item.raised_by == seat and item.awaits_follow_up]
@@ -179,9 +186,9 @@ class Ledger:
         self._share_with_repeats()
 
     def _share_with_repeats(self) -> None:
-        for repeat in self.objections.values():
-            if repeat.repeats:
-                original = self.objections[repeat.repeats]
+        for key in self._repeats:
+            original = self.objections[key]
+            for repeat in self.repeats_of(original):
                 repeat.status, repeat.severity = original.status, original.severity
 
     def _follow_up(self, seat: str, challenge: Challenge) -> None:
@@ -203,6 +210,7 @@ class Ledger:
         self.objections[objection.id] = objection
         if original is None:
             return
+        self._repeats[original.id] = (*self._repeats.get(original.id, ()), objection.id)
         original.severity = graver(original.severity, objection.severity)
         if original.overruled:
             return
@@ -211,9 +219,14 @@ class Ledger:
         elif original.status != "upheld" and original.answers:
             original.status = "frozen"
 
+    def _named(self, keys: Container[str]) -> list[Objection]:
+        """In the order in which they were raised."""
+        return [objection for key, objection in self.objections.items() if key in keys]
+
     def _answer(self, turn: Turn, answer: Answer) -> None:
-        for objection in self.to_answer():
-            if reply := answer.answers.get(objection.id):
+        for objection in self._named(answer.answers):
+            reply = answer.answers[objection.id]
+            if objection.needs_answer:
                 entry = AnswerEntry(**reply.model_dump(), by=turn.speaker, round=turn.round)
                 if objection.answerable:
                     entry.after_ruling, objection.ruling = objection.ruling, None
@@ -223,8 +236,9 @@ class Ledger:
                 objection.answers.append(entry)
 
     def _rule(self, judgement: Judgement, *, in_argument: bool) -> None:
-        for objection in self.to_rule():
-            if ruling := judgement.rulings.get(objection.id):
+        for objection in self._named(judgement.rulings):
+            ruling = judgement.rulings[objection.id]
+            if objection.repeats is None and self._needs_ruling(objection):
                 objection.ruling, objection.status = ruling, ruling.ruling
                 objection.answerable = in_argument and ruling.ruling == "upheld"
                 if ruling.ruling == "upheld" and ruling.severity:

@@ -26,6 +26,7 @@ class _Writer(Proceedings):
         super().__init__(report)
         originals = (item for item in report.objections if item.repeats is None)
         self.objections = sorted(originals, key=lambda item: SEVERITIES.index(item.severity))
+        self.repeats = [item for item in report.objections if item.repeats]
 
     def whole(self) -> Iterator[str]:
         report, verdict = self.report, self.report.verdict
@@ -112,7 +113,7 @@ class _Writer(Proceedings):
         for key in ("scenario", "impact", "fix"):
             if text := getattr(objection, key):
                 yield self.field(self.say(key), escape(text))
-        for repeat in self.report.objections:
+        for repeat in self.repeats:
             if repeat.repeats == objection.id:
                 title = self.say("also_raised", name=self.name(repeat.raised_by), id=repeat.id)
                 fix = f" {self.field(self.say('fix'), escape(repeat.fix))}" if repeat.fix else ""

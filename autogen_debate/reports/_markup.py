@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from ..record import Report, label, one_line, printable, say
 
@@ -11,6 +12,7 @@ _ADDRESS = re.compile(r"(?<!`)((?:https?://|www\.)[\w./?&=%#:@+~-]*[\w/])(?!`)",
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
+@lru_cache(maxsize=256)  # Names and labels come back with every objection.
 def escape(text: str) -> str:
     parts = enumerate(_ADDRESS.split(printable(one_line(text))))
     escaped = "".join(f"`{part}`" if place % 2 else _MARKUP.sub(r"\\\g<0>", part) for place, part in parts)

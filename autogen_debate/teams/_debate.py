@@ -122,7 +122,8 @@ class Debate:
     async def _end_step(self, step: StepStarted) -> None:
         transcript, ledger = self.transcript, self.transcript.ledger
         await self._referee.review(step)
-        repeats = near_copies(ledger.objections.values(), ledger.numbered(transcript.pending_turns()))
+        raised = list(ledger.numbered(transcript.pending_turns()))
+        repeats = near_copies(ledger.originals, raised) if raised else {}
         self.record(StepEnded(step=step.step, repeats=repeats))
         await self.conditions.after_step(transcript)
         absences = [entry for entry in transcript.latest_entries() if isinstance(entry, Absence)]
