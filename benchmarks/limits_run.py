@@ -90,8 +90,9 @@ async def objections(folder: Path) -> None:
     lines = [sentence() for _ in range(200)]
     limits = {"rounds": 1, "max_objections": OBJECTIONS // 3, "store": Store(folder / "one.sqlite")}
     team = DebateTeam.from_format("review", model_client=Objector(lines), proposal="\n".join(lines), **limits)
-    with timed(f"A debate with {OBJECTIONS:,} objections, stored, and its report"):
+    with timed(f"A debate with {OBJECTIONS:,} objections, store on"):
         await team.run(task=QUESTION)
+    with timed("Its report, in Markdown"):
         report = team.report()
         to_markdown(report)
     assert report.verdict, report.stop_reason

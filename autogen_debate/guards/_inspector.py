@@ -3,8 +3,7 @@
 import asyncio
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
 from itertools import islice
 
 from ..agents import Clerk, Fault, Findings, PreparedCall
@@ -20,6 +19,7 @@ from ..record import (
     Move,
     Raise,
     Speech,
+    Turn,
     Work,
     every_word,
     texts,
@@ -39,6 +39,7 @@ class TurnInspector:
     record: Callable[[Event], None]
     similarity: Similarity | None = None
     content_rule: ContentRule | None = None
+    _earlier_points: dict[tuple[int, str], list[str]] = field(default_factory=dict)
 
     async def inspect(self, move: Move, call: PreparedCall) -> Findings:
         if breach := await self._breach(move):
@@ -97,7 +98,7 @@ class TurnInspector:
         """By words alone, unless the turn is part of the argument: nothing else is worth a model's time."""
         if not (points := _points(move)):
             return None
-        recent = (point for turn in reversed(call.handler.visible_turns) for point in _points(turn.move))
+        recent = (point for turn in reversed(call.handler.visible_turns) for point in self._points_of(turn))
         earlier = list(islice(recent, POINTS_REMEMBERED))
         method = self.guards.similarity if thorough and earlier else "lexical"
         repeated = await self._repeated(points, earlier, method, call.handler.transcript.header.brief.question)
@@ -109,6 +110,13 @@ class TurnInspector:
             ]
         stale = sum(len(point) for point, found in zip(points, repeated, strict=True) if found)
         return round(1 - stale / sum(map(len, points)), 2)
+
+    def _points_of(self, turn: Turn) -> list[str]:
+        """Each turn is compared with the same earlier ones."""
+        key = turn.step, turn.speaker
+        if key not in self._earlier_points:
+            self._earlier_points[key] = _points(turn.move)
+        return self._earlier_points[key]
 
     async def _repeated(self, points: list[str], earlier: list[str], method: str, question: str) -> list[bool]:
         if self.similarity is None and method == "embeddings":
@@ -138,11 +146,9 @@ def own_words(move: Move) -> list[str]:
     return [text for key, text in texts(move.model_dump()) if text and key in _ARGUED]
 
 
-# Each turn is compared with the same earlier ones.
-_sentences = lru_cache(maxsize=512)(split_sentences)
-
-
 def _points(move: Move) -> list[str]:
     if isinstance(move, Challenge):
         return [raised.problem for raised in move.objections]
-    return [] if isinstance(move, Work) else [sentence for words in own_words(move) for sentence in _sentences(words)]
+    return (
+        [] if isinstance(move, Work) else [sentence for words in own_words(move) for sentence in split_sentences(words)]
+    )

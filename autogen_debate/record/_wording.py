@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import yaml
@@ -26,6 +26,7 @@ def catalogue() -> dict[str, dict[str, str]]:
     return entries
 
 
+@lru_cache(maxsize=64)
 def base_language(code: str) -> str:
     return re.split("[-_]", code.lower())[0]
 

@@ -77,11 +77,15 @@ def _has_work(scenario: Scenario, transcript: Transcript, phase: Phase, seat: st
         case "propose":
             return not done and not (phase.stage == "opening" and ledger.submitted is not None)
         case "challenge":
+            if done:
+                return False
+            if phase.stage == "closing" or ledger.draft.unread(seat):
+                return True
             may_raise = seat not in ledger.satisfied and len(ledger.raised_by(seat)) < cap(scenario, ledger, seat)
-            due = ledger.draft.unread(seat) or ledger.to_follow_up(seat)
-            return not done and bool(may_raise or due or phase.stage == "closing")
+            return may_raise or bool(ledger.to_follow_up(seat))
         case "answer":
-            return bool(ledger.to_answer())
+            # Answers go in order, so the last objection is the likeliest to lack one.
+            return any(objection.needs_answer for objection in reversed(ledger.objections.values()))
         case "rule":
             heard_more = bool(transcript.turns) and transcript.turns[-1].kind != "rule"
             return heard_more or ledger.decision is None
