@@ -9,7 +9,7 @@ from autogen_debate import DebateTeam
 from autogen_debate.reports._markdown import to_markdown
 
 from .support.replies import PROPOSAL, QUESTION, answer, challenge, judgement, objection
-from .support.server import count_tokens, error
+from .support.server import Completion, count_tokens, error
 
 LIMIT = 8192
 CHALLENGERS = ("correctness", "risk", "operations")
@@ -263,3 +263,49 @@ async def test_the_judge_and_the_report_see_where_each_quote_stands(server, revi
     for quote, where in QUOTES.items():
         shown = " ".join(quote.split())
         assert f'"{shown}" ({where})' in prompt and f"> {shown} ({where})" in markdown
+
+
+SCRIPTS = {  # A line, and how many of its characters make a token.
+    "code": ("rows[{0}] = copy(batch_{0}, shard=({0} % 7), check=lambda r: r.total >= {0}.5)", 3.0),
+    "Russian": ("Правило {0}: обработчик копирует очередную партию заказов, сверяет суммы и удаляет строки.", 2.4),
+    "Arabic": ("القاعدة {0}: ينسخ العامل دفعة الطلبات ويتحقق من المجاميع ثم يحذف الصفوف القديمة.", 2.2),
+    "Korean": ("규칙 {0}: 작업자는 주문 묶음을 복사하고 합계를 확인한 다음 오래된 행을 삭제합니다.", 1.3),
+    "Thai": ("กฎ {0}: ระบบคัดลอกชุดคำสั่งซื้อตรวจสอบยอดรวมแล้วลบแถวเก่าออกจากตารางเดิม", 1.8),
+}
+
+
+@pytest.mark.parametrize("length", [4400, 12_000], ids=["just too long", "far too long"])
+@pytest.mark.parametrize("script", SCRIPTS)
+async def test_a_silent_cut_is_noticed_in_any_script(server, review, script, length):
+    line, per_token = SCRIPTS[script]
+    text = "\n".join(line.format(n) for n in range(int(length * per_token / len(line.format(100))))).strip()
+    whole = []
+
+    def like_ollama(request):
+        foreign = len(section_of(request))
+        tokens = round(foreign / per_token + (len(request.prompt) - foreign) / 4)
+        if tokens <= 4096:
+            whole.append(request)
+        return Completion(content(request), usage={"prompt_tokens": tokens if tokens <= 4096 else 2050})
+
+    server.script = like_ollama
+    report = await review(proposal=text, model="ollama:test", language="en")
+    server.requests[:] = whole
+    assert (report.verdict.decision, unseen(server, text)) == ("approve", [])
+    assert "read only 2050" in " ".join(report.warnings)
+
+
+async def test_a_count_that_only_happens_to_be_round_costs_one_call_and_no_warning(server, review):
+    text, offsets = "\n".join(SCRIPTS["Russian"][0].format(n) for n in range(60)), {}
+
+    def honest(request):
+        tokens = len(request.prompt) // 4
+        offsets.setdefault(request.seat, (2048 if request.seat == "risk" else 2200) - tokens)
+        return Completion(
+            content(request), usage={"prompt_tokens": tokens + offsets[request.seat], "completion_tokens": 9}
+        )
+
+    server.script = honest
+    report = await review(proposal=text, model="ollama:test", language="en")
+    assert (report.verdict.decision, report.warnings) == ("approve", [])
+    assert [len(server.of(seat)) for seat in CHALLENGERS] == [1, 2, 1]

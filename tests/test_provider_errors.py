@@ -14,6 +14,7 @@ from .support.scripts import STREAMING, events, run_team
 from .support.server import Completion, Raw, error
 
 KEY = "sk-test-4f9a81c07d2e/55b3a6c8e1f0"
+RETIRED = "The supported API model names are deepseek-flash or deepseek-v4-pro, but you passed deepseek-chat."
 
 
 def gemini(status, message, *details):
@@ -27,6 +28,7 @@ def ended(reason, **choice):
 FAILURES = [
     ("openai", "credit", error(429, "No quota", type="insufficient_quota", code="credit_balance_exhausted")),
     ("openai", "temporary", error(429, "Too many requests", code="rate_limit_exceeded")),
+    ("openai", "overflow", error(429, "Request too large on tokens per min (TPM)", code="rate_limit_exceeded")),
     ("openai", "key", error(401, "Incorrect API key provided")),
     ("openai", "overflow", error(400, "Your input exceeds the context window of this model")),
     ("openai", "filtered", Completion(None, message={"refusal": "I cannot help."})),
@@ -39,6 +41,7 @@ FAILURES = [
     ("gemini", "temporary", gemini(429, "Exhausted", {"quotaId": "RequestsPerMinute"}, {"retryDelay": "0.01s"})),
     ("gemini", "credit", gemini(429, "Exhausted", {"quotaId": "RequestsPerDay"}, {"retryDelay": "0.01s"})),
     ("gemini", "credit", gemini(429, "Quota exceeded, limit: 0")),
+    ("gemini", "credit", gemini(429, "Your prepayment credits are depleted. Please go to AI Studio.")),
     ("gemini", "key", gemini(400, "API key not valid.")),
     ("gemini", "filtered", ended("content_filter: PROHIBITED_CONTENT")),
     ("glm", "credit", error(429, "余额不足", code="1113")),
@@ -48,6 +51,7 @@ FAILURES = [
     ("glm", "temporary", Completion('{"text": "Half"}', "network_error")),
     ("glm", "overflow", Completion("", "model_context_window_exceeded")),
     ("deepseek", "credit", error(402, "Insufficient Balance")),
+    ("deepseek", "not_found", error(400, RETIRED)),
     ("qwen", "credit", error(400, "Access denied", code="Arrearage")),
     ("qwen", "temporary", error(429, "Allocated quota exceeded", code="insufficient_quota")),
     ("qwen", "credit", error(429, "Free allocated quota exceeded", code="insufficient_quota")),
@@ -55,6 +59,7 @@ FAILURES = [
     ("moonshot", "credit", error(429, "Suspended", type="exceeded_current_quota_error")),
     ("moonshot", "temporary", error(429, "Try again after 0.01 seconds", type="rate_limit_reached_error")),
     ("openrouter", "temporary", error(402, "Too much in flight", {"retry-after": "0"}, code=402)),
+    ("openrouter", "credit", error(402, "More credits, or fewer max_tokens. You can only afford 222.", code=402)),
     ("openrouter", "filtered", error(403, "The input was flagged by moderation", code=403)),
     ("openrouter", "not_found", error(404, "No endpoints found for acme/moderation-1", code=404)),
     ("openrouter", "temporary", ended("error", message={"content": '{"text": "Half"}'}, error={"code": 502})),
@@ -73,6 +78,12 @@ async def test_only_a_temporary_failure_is_sent_again_unchanged(server, provider
     first, *later = server.requests
     assert [request.body for request in later].count(first.body) == (cause == "temporary")
     assert cause in ("temporary", "overflow") or not later
+
+
+async def test_the_names_that_a_provider_serves_are_passed_on(server, review):
+    server.script = lambda request: error(400, RETIRED)
+    report = await review(model="deepseek:deepseek-chat")
+    assert "deepseek-flash or deepseek-v4-pro" in report.stop_reason and "model's name" in report.stop_reason
 
 
 async def test_the_message_behind_openrouters_own_is_shown(server, review):

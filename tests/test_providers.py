@@ -127,7 +127,9 @@ async def test_parallel_refusals_step_down_once(server, review):
 
 async def test_a_schema_that_is_accepted_but_not_enforced_is_spelled_out(server, review):
     server.script = lambda request: None if "fits this JSON schema" in request.prompt else "I like it."
-    assert (await review(**SHORT)).status == "decided"
+    assert (await review(proposal=PROPOSAL)).status == "decided"
+    ignored = [request.seat for request in server.requests if "fits this JSON schema" not in request.prompt]
+    assert len(ignored) == len(set(ignored)) and not {"proposer", "judge"} & set(ignored)  # Only in the first step.
 
 
 REFUSALS = {

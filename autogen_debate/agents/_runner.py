@@ -43,7 +43,7 @@ class TurnRunner:
             self.scenario, self.transcript, self.background, self.seat, step
         )
         return await View(
-            handler, model.context_tokens if model else PERSON_CONTEXT_TOKENS, self.system_message
+            handler, model.context_after_thinking if model else PERSON_CONTEXT_TOKENS, self.system_message
         ).prepare()
 
     async def take_turn(self, step: StepStarted, context: CallContext, inspector: Inspector) -> Turn | Absence:

@@ -4,7 +4,7 @@ import asyncio
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import Any, NamedTuple, Protocol, cast
+from typing import Any, Literal, NamedTuple, Protocol, cast
 
 from autogen_agentchat.base import ChatAgent, TerminationCondition
 from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, StopMessage
@@ -86,39 +86,48 @@ def leaves(condition: TerminationCondition) -> Iterator[TerminationCondition]:
         yield from leaves(part)
 
 
-class OpenAIFacts(NamedTuple):
+class SdkFacts(NamedTuple):
+    family: Literal["openai", "anthropic"]
     model: str
     address: str
     settings: dict[str, Any]
 
 
-def openai_facts(client: ChatCompletionClient) -> OpenAIFacts | None:
-    # Whoever holds such a client has imported the module; everyone else is spared the second that it takes.
-    module = sys.modules.get("autogen_ext.models.openai")
-    if module is None or not isinstance(client, module.BaseOpenAIChatCompletionClient):
+def _is_a(client: object, module: str, name: str) -> bool:
+    """Whoever holds such a client has imported its module; everyone else is spared the time, and the extra."""
+    return isinstance(client, getattr(sys.modules.get(f"autogen_ext.models.{module}"), name, ()))
+
+
+def sdk_facts(client: Any) -> SdkFacts | None:
+    family: Literal["openai", "anthropic"] = "openai"
+    if _is_a(client, "anthropic", "BaseAnthropicChatCompletionClient"):
+        family = "anthropic"
+    elif not _is_a(client, "openai", "BaseOpenAIChatCompletionClient"):
         return None
     settings = dict(client._create_args)
-    return OpenAIFacts(settings["model"], str(client._client.base_url).rstrip("/"), settings)
+    return SdkFacts(family, settings["model"], str(client._client.base_url).rstrip("/"), settings)
+
+
+def is_cache(client: object) -> bool:
+    return _is_a(client, "cache", "ChatCompletionCache")
 
 
 def key_of(holder: ChatCompletionClient | ChatAgent) -> str:
     """The API key of a client, or of an agent's client, so that it can be masked."""
-    sdk = getattr(getattr(holder, "_model_client", holder), "_client", None)
+    client: Any = getattr(holder, "_model_client", holder)
+    sdk = getattr(client.client if is_cache(client) else client, "_client", None)
     return str(getattr(sdk, "api_key", None) or "")
 
 
-def tapped(client: ChatCompletionClient, inspect: Callable[..., Any]) -> ChatCompletionClient:
-    """A stand-in for an OpenAI client, whose raw responses pass through `inspect`. The client itself is not changed."""
-    if openai_facts(client) is None:
+def tapped(client: ChatCompletionClient, tap: Callable[..., Any]) -> ChatCompletionClient:
+    """A stand-in whose SDK requests go through `tap(create, request)`. The client itself is not changed."""
+    if (facts := sdk_facts(client)) is None:
         return client
     # The SDK's own retries would go uncounted, and would repeat a call that failed for lack of credit.
     sdk = cast(Any, client)._client.with_options(max_retries=0)
-    create = sdk.chat.completions.create
-
-    async def tapping(**request: Any) -> Any:
-        return inspect(await create(**request), streamed=bool(request.get("stream")))
-
-    sdk.chat.completions.create = tapping
+    resource = sdk.messages if facts.family == "anthropic" else sdk.chat.completions
+    create = resource.create
+    resource.create = lambda **request: tap(create, request)
     stand_in = object.__new__(_with_own_sdk(cast(Any, type(client))))
     stand_in.__dict__ = client.__dict__  # Shared, so that the client's own count of usage goes on.
     stand_in._client = sdk

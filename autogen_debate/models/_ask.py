@@ -15,6 +15,7 @@ from ._tokens import SMALLEST_CONTEXT_TOKENS
 LONGEST_WAIT_SECONDS = 120
 LONGEST_BACKOFF_SECONDS = 30
 MOST_CUT_OFFS = 2
+THINKING_TOKENS = 32_768
 MOST_STEP_DOWNS = 10
 MOST_SHRINKS = 6
 SHRINK_FACTOR = 0.75
@@ -38,8 +39,11 @@ async def ask(question: Question, backends: Sequence[Backend], context: CallCont
             await tries.prepare(backend.model)
             text = await backend.send(question, context)
             await question.accept(read_reply(text, question.request.schema or {}))
+            if context.pending_cache:
+                context.pending_cache.commit()
             break
         except ModelFailure as failure:
+            context.pending_cache = None
             context.flush(failure.message if failure.cause == "unreadable" else None, unreadable=True)
             if not await tries.recover(backend.model, failure):
                 break
@@ -72,7 +76,7 @@ class _Tries:
         """Adapt, wait, ask again, shrink, fall back or give up. False if a reply that was sent back is to stand."""
         question, policy, warn = self.question, self.context.policy, self.context.warn
         cause = "overflow" if failure.cause == "truncated" else failure.cause
-        count, smaller = self._count(model, cause), self._smaller_context(failure)
+        count, smaller = self._count(model, cause), self._smaller_context(model, failure)
         left = self.context.budget.seconds_left()
         longest_wait = LONGEST_WAIT_SECONDS if left is None else min(left, LONGEST_WAIT_SECONDS)
         can_wait = not self._probing and (failure.wait or 0) <= longest_wait
@@ -81,6 +85,12 @@ class _Tries:
 
         if cause == "refused" and count <= MOST_STEP_DOWNS and model.step_down(failure, warn):
             pass
+        elif cause == "doubtful":
+            question.request = replace(question.request, doubted_count=failure.context or 0)
+        elif cause == "cut_off" and count <= MOST_CUT_OFFS and failure.thinking:
+            model.thinking_tokens = max(model.thinking_tokens, THINKING_TOKENS, 2 * failure.thinking)
+            if question.shrinkable_tokens > model.context_after_thinking and not question.has_draft:
+                self._fitted_to = 0
         elif cause == "cut_off" and count <= MOST_CUT_OFFS:
             question.request = replace(question.request, room=question.request.room * 2)
             model.reply_room = max(model.reply_room, min(question.request.room, 4))
@@ -91,6 +101,9 @@ class _Tries:
             await asyncio.sleep(min(backoff if failure.wait is None else failure.wait, longest_wait))
         elif cause in ("unreadable", "faulty") and count < policy.asks:
             question.correct(failure)
+            question.request = replace(question.request, doubted_count=0)
+            if cause == "unreadable" and model.family == "openai":  # So it ignores a schema, whatever it accepts.
+                model.capabilities.enforces_schema = False
         elif question.has_draft:
             self._health.record(failure, self.context.seat, was_probe=self._probing)
             return False
@@ -121,7 +134,9 @@ class _Tries:
         self._counts |= dict.fromkeys(MILDEST_FIRST[:milder], 0) | {cause: self._counts.get(cause, 0) + 1}
         return self._counts[cause]
 
-    def _smaller_context(self, failure: ModelFailure) -> int:
-        if self.question.shrinkable_tokens and failure.context and failure.context < self._fitted_to:
+    def _smaller_context(self, model: Model, failure: ModelFailure) -> int:
+        if not self.question.shrinkable_tokens:
+            return 0
+        if failure.context and failure.context < self._fitted_to:
             return failure.context
-        return int(min(self.question.shrinkable_tokens, self._fitted_to) * SHRINK_FACTOR)
+        return int(min(self.question.shrinkable_tokens + model.thinking_tokens, self._fitted_to) * SHRINK_FACTOR)

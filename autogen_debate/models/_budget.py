@@ -30,7 +30,8 @@ class Cost:
 
     @classmethod
     def of(cls, model: Model, prompt_tokens: int, completion_tokens: int) -> "Cost":
-        return cls(prompt_tokens + completion_tokens, model.cost(prompt_tokens, completion_tokens) or 0)
+        writes = prompt_tokens if model.writes_cache else 0
+        return cls(prompt_tokens + completion_tokens, model.cost(prompt_tokens, completion_tokens, 0, writes) or 0)
 
 
 def no_aftermath(reply_tokens: int) -> Cost:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 import warnings
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from typing import Any
 
 from autogen_core.models import AssistantMessage, CreateResult, LLMMessage, ModelInfo, UserMessage
@@ -12,16 +12,19 @@ from ..errors import DebateError
 from ..interop import tapped
 from ..record import Call
 from ._base_client import BaseClient
+from ._cache import PendingStore
 from ._context import CallContext
 from ._failures import ModelFailure
 from ._model import Health, Model
 from ._parameters import LIMIT_FIELDS, Request, schema_in_words
 from ._replies import without_thinking
 from ._response import RawResponse
-from ._tokens import SMALLEST_CONTEXT_TOKENS, estimate_tokens, fewest_tokens
+from ._tokens import SMALLEST_CONTEXT_TOKENS, estimate_tokens, fewest_tokens, looks_like_a_limit
 
 HOSTED_TIMEOUT, EMBEDDED_TIMEOUT = 300, 1200
+SLOW_TOKENS_PER_SECOND = 30
 MAX_TOOL_ROUNDS = 5
+PADDING = f"\n\nIgnore this line: {' '.join(map(str, range(100, 130)))}"
 
 _ROLES = {"SystemMessage": "system", "UserMessage": "user", "AssistantMessage": "assistant"}
 # We check all three ourselves, and the warnings would garble the progress display.
@@ -36,6 +39,7 @@ class SeatClient(BaseClient):
 
     def __init__(self, model: Model) -> None:
         self.model = model
+        self._tool_rounds: list[RawResponse] = []
 
     async def create_stream(self, messages: Sequence[LLMMessage], **options: Any) -> AsyncGenerator[CreateResult, None]:
         model, context = self.model, self.context
@@ -43,7 +47,9 @@ class SeatClient(BaseClient):
         rounds = sum(message.type == "FunctionExecutionResultMessage" for message in messages)
         tools = options.get("tools", ()) if rounds < MAX_TOOL_ROUNDS else ()
         async with model.slots(context.policy.concurrency):
-            result = await ModelCall(model, self.request, messages, tools).run(context)
+            call = ModelCall(model, self.request, messages, tools, self._tool_rounds[:rounds])
+            result = await call.run(context)
+        self._tool_rounds[rounds:] = [call.raw]
         if not model.health.stopped:
             model.health = Health()
         yield result
@@ -58,9 +64,15 @@ class SeatClient(BaseClient):
 
 class ModelCall:
     def __init__(
-        self, model: Model, request: Request, messages: Sequence[LLMMessage], tools: Sequence[Any] = ()
+        self,
+        model: Model,
+        request: Request,
+        messages: Sequence[LLMMessage],
+        tools: Sequence[Any] = (),
+        tool_rounds: Sequence[RawResponse] = (),
     ) -> None:
         self.model, self.request, self.tools, self.raw = model, request, tools, RawResponse()
+        self._tool_rounds = tool_rounds
         self.arguments = model.capabilities.arguments(request, tools=bool(tools))
         enforced = model.capabilities.enforces_schema and "json_schema" in self.arguments.get("response_format", {})
         suffix = ""
@@ -68,6 +80,8 @@ class ModelCall:
             self.arguments.pop("response_format", None)
         elif request.schema and (request.spell_out_schema or not enforced):
             suffix = schema_in_words(request.schema)
+        if request.doubted_count:
+            suffix = PADDING + suffix
         self.messages = _completed(messages, request.examples, suffix)
         self.prompt_text = "\n".join(str(message.content) for message in self.messages)
         self.prompt_tokens = estimate_tokens(self.prompt_text)
@@ -76,12 +90,14 @@ class ModelCall:
         """Reserve the cost, send, check that the reply is whole, and record the call whatever came of it."""
         model, started, error = self.model, None, None
         wanted = model.reply_limit(self.request, self.prompt_tokens)
-        timeout = context.policy.timeout or (EMBEDDED_TIMEOUT if model.family == "embedded" else HOSTED_TIMEOUT)
+        usual = EMBEDDED_TIMEOUT if model.family == "embedded" else HOSTED_TIMEOUT
+        timeout = context.policy.timeout or usual + model.thinking_tokens / SLOW_TOKENS_PER_SECOND
         try:
             async with context.budget.grant(model, self.prompt_tokens, wanted, timeout) as granted:
                 started = time.monotonic()
                 result = await self._send(granted, context)
-                self._check_whole(result)
+                self._check_prompt()
+                self._check_reply(result)
                 return result
         except (asyncio.CancelledError, DebateError) as stopped:
             error = str(stopped) or "cancelled"
@@ -91,6 +107,8 @@ class ModelCall:
             error, failure.sent = failure.message, self.arguments
             if failure.cause == "cut_off" and granted < wanted:
                 failure = ModelFailure("budget", "the budget left no room for a whole reply. Raise it")
+            elif failure.cause == "cut_off" and self._mostly_thought(granted):
+                failure.thinking = granted
             raise failure from None
         finally:
             if started is not None:
@@ -105,7 +123,10 @@ class ModelCall:
             self.arguments["stream_options"] = {"include_usage": True}
         options: dict[str, Any] = {"tools": self.tools} if self.tools else {}
         options["extra_create_args"] = model.create_arguments(self.request, self.arguments)
-        client = tapped(model.client, raw.inspect)
+        client = tapped(model.client, self._tap)
+        if model.cache is not None:
+            context.pending_cache = PendingStore(model.cache)
+            client = context.pending_cache.around(client)
         warnings.filterwarnings("ignore", _NOISE, UserWarning, r"autogen_debate\.")
         if streamed:
             self.arguments["stream"] = True
@@ -115,8 +136,23 @@ class ModelCall:
         if isinstance(result.content, str):
             result.content = model.redact(result.content)
         result.thought = result.thought and model.redact(result.thought)
+        raw.cached = result.cached and model.cache is not None
         raw.complete(result)
         return result
+
+    async def _tap(self, create: Callable[..., Any], request: dict[str, Any]) -> Any:
+        """Between AutoGen and the SDK: send exactly our arguments, and see the response as it came."""
+        for name in self.model.capabilities.withheld(self.arguments):
+            request.pop(name, None)
+        said = [message for message in request["messages"] if message["role"] == "assistant"]
+        for earlier, message in zip(reversed(self._tool_rounds), reversed(said), strict=False):
+            earlier.restore(message)
+        if self.model.family == "openai":
+            return self.raw.inspect(await create(**request), streamed=bool(request.get("stream")))
+        # AutoGen always passes a temperature, for which Anthropic's SDK no longer has an argument.
+        sampling = {name: request.pop(name) for name in ("temperature", "top_p", "top_k") if name in request}
+        sent = {name: value for name, value in sampling.items() if name in self.arguments or name == "top_k"}
+        return self.raw.inspect_anthropic(await create(**request, extra_body=sent, timeout=None))
 
     async def _read_stream(self, stream: AsyncGenerator[Any, None], context: CallContext) -> CreateResult:
         result, raw = None, self.raw
@@ -137,27 +173,40 @@ class ModelCall:
             raise ModelFailure("temporary", "the server sent an empty stream")
         return result
 
-    def _check_whole(self, result: CreateResult) -> None:
-        # A count below any context's size comes from a server that does not count properly.
-        counted = self.raw.prompt_tokens
-        if SMALLEST_CONTEXT_TOKENS <= counted < fewest_tokens(self.prompt_text) - SMALLEST_CONTEXT_TOKENS // 4:
+    def _check_prompt(self) -> None:
+        """Whether the server read all of it."""
+        counted, doubted = self.raw.prompt_tokens, self.request.doubted_count
+        if counted < SMALLEST_CONTEXT_TOKENS:  # No context is so small: the server does not count properly.
+            return
+        if abs(counted - doubted) <= 8 or counted < fewest_tokens(self.prompt_text) - SMALLEST_CONTEXT_TOKENS // 4:
             raise ModelFailure(
                 "truncated",
                 f"the server read only {counted} of about {self.prompt_tokens} prompt tokens. Enlarge "
                 "its context (Ollama: OLLAMA_CONTEXT_LENGTH; llama.cpp: --ctx-size; vLLM: --max-model-len)",
                 context=counted,
             )
+        suspect = self.model.may_cut_prompts and looks_like_a_limit(counted) and counted < 0.85 * self.prompt_tokens
+        if suspect and not doubted:
+            raise ModelFailure("doubtful", f"the server may have cut the prompt to {counted} tokens", context=counted)
+
+    def _check_reply(self, result: CreateResult) -> None:
         self.raw.check_finish()
         if isinstance(result.content, str) and not without_thinking(result.content).strip():
             raise ModelFailure("temporary", "the reply is empty")
+        result.finish_reason = "stop"  # AutoGen loses it in some streams, and a cache keeps only this result.
+
+    def _mostly_thought(self, limit: int) -> bool:
+        raw, said = self.raw, estimate_tokens(without_thinking(self.raw.text).strip())
+        return not said or max(raw.completion_tokens, estimate_tokens(raw.reasoning + raw.text)) - said > limit / 2
 
     def _record(self, context: CallContext, seconds: float, error: str | None) -> None:
         model, raw, estimate = self.model, self.raw, self.prompt_tokens
         written = raw.reasoning + raw.text
-        estimated = bool(written) and not (raw.prompt_tokens and raw.completion_tokens)
+        estimated = bool(written) and not raw.cached and not (raw.prompt_tokens and raw.completion_tokens)
         tokens = raw.prompt_tokens, raw.completion_tokens
         if estimated:
             tokens = tokens[0] or estimate, tokens[1] or estimate_tokens(written)
+        model.writes_cache = model.writes_cache or raw.cache_writes > 0
         context.budget.calibrate(estimate, tokens[0])
         prompt = [(_ROLES.get(message.type, "tool"), str(message.content)) for message in self.messages]
         context.add(
@@ -171,7 +220,7 @@ class ModelCall:
                 prompt_tokens=tokens[0],
                 completion_tokens=tokens[1],
                 estimated=estimated,
-                cost_usd=model.cost(*tokens),
+                cost_usd=model.cost(*tokens, raw.cache_reads, raw.cache_writes),
                 seconds=round(seconds, 3),
                 error=error and model.redact(error),
             )

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..record import Call
 from ._budget import Budget
+from ._cache import PendingStore
 from ._failures import ModelFailure
 from ._model import Model
 from ._parameters import Request
@@ -32,6 +33,7 @@ class CallContext:
     unsaved: list[Call] = field(default_factory=list)
     """Good replies wait here and are saved together with their turn, so that a crash cannot part the two."""
     replies: int = 0
+    pending_cache: PendingStore | None = None
 
     def flush(self, error: str | None = None, *, unreadable: bool = False) -> None:
         calls, self.unsaved = self.unsaved, []

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 Cause = Literal[
     "temporary", "credit", "key", "not_found", "filtered", "overflow", "truncated", "refused", "cut_off", "unreadable",
-    "faulty", "budget", "too_small",
+    "doubtful", "faulty", "budget", "too_small",
 ]  # fmt: skip
 
 _FILTERED = re.compile(
@@ -23,20 +23,24 @@ _OVERFLOW = re.compile(
 )
 _CREDIT = re.compile(
     r"insufficient_quota|credit[ _]balance|spend_limit|usage[ _]limit|exceeded_current_quota|arrearage|perday|"
-    r"limit: 0\b|insufficient balance|billing_error"
+    r"limit: 0\b|insufficient balance|billing_error|credits? (are|is|have been|has been) depleted"
 )
 # Qwen says insufficient_quota for a token rate too.
 _RATE = re.compile(r"throttling\.|allocated quota exceeded|token-limit|token.rate|\btpm\b|tokens per min")
 _SPENT_FREE_QUOTA = re.compile(r"free (allocated )?(quota|tier).{0,40}(exceeded|exhausted)")
 _BAD_KEY = re.compile(r"api[ _]key.{0,12}(not valid|invalid)|invalid[ _]api[ _]key")
-_UNKNOWN_MODEL = re.compile(r"model_not_found|model not exist|not a valid model|模型不存在")
+_UNKNOWN_MODEL = re.compile(
+    r"model_not_found|model not exist|not a valid model|supported (api )?model names|模型不存在"
+)
 _GLM_CODES: dict[str, Cause] = {"1301": "filtered", "1261": "overflow"}
 _GLM_CODES |= dict.fromkeys(("1112", "1113", "1121", "1304", "1308", "1309", "1310", "1311"), "credit")
 _STATED_LIMIT = re.compile(
     r'(?:maximum context length is|context (?:length|window|size) (?:of|is)|"n_ctx":|\[1,|token limit:|tokens >|'
-    r"tokens allowed \(|model length of) ?(\d{4,})"
+    r"tokens allowed \(|model length of|request too large.{0,200}?limit) ?(\d{4,})"
 )
 _STATED_WAIT = re.compile(r'(?:"retrydelay": "|try again (?:in|after) )(\d+(?:\.\d+)?) ?(ms|s)')
+# With this much credit left, a lower reply limit still gets an answer.
+_AFFORDS_A_REPLY = re.compile(r"can only afford \d{4,}")
 _NETWORK_ERRORS = {"APIConnectionError", "TransportError", "ClientError", "ServiceRequestError", "ConnectionError"}
 
 ADVICE: dict[Cause, str] = {
@@ -59,6 +63,8 @@ class ModelFailure(Exception):
     context: int | None = None
     sent: dict[str, Any] | None = None
     """The arguments of the request, if we built it."""
+    thinking: int = 0
+    """The reply limit, if thinking used it up."""
 
     def __str__(self) -> str:
         return self.message
@@ -99,7 +105,7 @@ def from_exception(error: Exception) -> ModelFailure:
         return from_response(200, body)
     described = f"{type(error).__name__}: {error}"
     if _is_network_error(error):
-        return ModelFailure("temporary", f"the connection failed ({described}). Check that the server is running")
+        return ModelFailure("temporary", f"the connection failed ({described}). Check the server and any proxy")
     if isinstance(error, json.JSONDecodeError):
         return ModelFailure("temporary", f"the server's answer is not JSON ({described})")
     detail = described.lower()
@@ -125,6 +131,12 @@ def _unwrap(body: Any) -> Mapping[str, Any]:
 def _cause(status: int, detail: str, wait: float | None) -> Cause:
     if status not in (401, 404, 429) and _FILTERED.search(detail):
         return "filtered"
+    if _AFFORDS_A_REPLY.search(detail):
+        return "refused"
+    if "output limit was reached" in detail:
+        return "cut_off"
+    if "request too large" in detail:  # For the account's tokens a minute, so waiting never helps.
+        return "overflow"
     if status == 402:
         return "temporary" if wait is not None else "credit"
     if _SPENT_FREE_QUOTA.search(detail) or (_CREDIT.search(detail) and not _RATE.search(detail)):

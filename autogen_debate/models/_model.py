@@ -9,13 +9,15 @@ from functools import cached_property
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
+from autogen_core import CacheStore
 from autogen_core.models import ChatCompletionClient, ModelInfo
 
 from ..errors import ScenarioError
-from ..interop import key_of, openai_facts
+from ..interop import is_cache, key_of, sdk_facts
 from ..record import encodable, one_line
 from ._embedded import EmbeddedChatCompletionClient
 from ._failures import ADVICE, ModelFailure, from_exception
+from ._http import http_client
 from ._keys import known_keys, redact
 from ._parameters import Capabilities, Request
 from ._providers import ModelSpec, Price, is_loopback, providers
@@ -25,6 +27,7 @@ UNKNOWN_CONTEXT_TOKENS = 120_000
 # A small model that writes more is in a loop, and more room would only cost minutes.
 SMALL_MODEL_REPLY_TOKENS = 900
 FAILED_PROBES_BEFORE_STOP = 2
+CACHE_WRITE_SURCHARGE = 0.25
 MAX_MESSAGE_CHARACTERS = 500
 
 _HOPELESS = ("credit", "key", "not_found")
@@ -62,7 +65,7 @@ class Health:
 class Model:
     label: str
     client: ChatCompletionClient
-    family: Literal["openai", "embedded", "other"]
+    family: Literal["openai", "anthropic", "embedded", "other"]
     capabilities: Capabilities
     address: str | None = None
     context_tokens: int = UNKNOWN_CONTEXT_TOKENS
@@ -73,7 +76,12 @@ class Model:
     small: bool = False
     """Small enough to need one short task at a time, and a tighter grammar."""
     reply_room: int = 1
-    """A model that thinks at length is cut off once; its later turns start with the room that it needed."""
+    thinking_tokens: int = 0
+    """A model that writes or thinks at length is cut off once; its later turns start with the room that it needed."""
+    writes_cache: bool = False
+    may_cut_prompts: bool = False
+    """Without a word. The providers' own services refuse a prompt that is too long."""
+    cache: CacheStore[Any] | None = None
     health: Health = field(default_factory=Health)
 
     @property
@@ -83,6 +91,10 @@ class Model:
     @property
     def description(self) -> str:
         return f"{self.label} at {self.address}" if self.address else self.label
+
+    @property
+    def context_after_thinking(self) -> int:
+        return self.context_tokens - min(self.thinking_tokens, self.context_tokens * 3 // 5)
 
     def slots(self, concurrency: int) -> asyncio.Semaphore:
         """Shared by every debate in this event loop that uses the same endpoint."""
@@ -112,29 +124,33 @@ class Model:
         return bool(change)
 
     def reply_limit(self, request: Request, prompt_tokens: int) -> int:
-        wanted = self.capabilities.usual_reply or request.max_tokens * request.room
+        wanted = self.capabilities.usual_reply or request.max_tokens * request.room + self.thinking_tokens
         fitting = max(self.context_tokens - prompt_tokens, request.max_tokens)
         return min(wanted, fitting, self.capabilities.longest_reply)
 
     def create_arguments(self, request: Request, arguments: dict[str, Any]) -> dict[str, Any]:
-        """What the client needs in order to send exactly `arguments`."""
         if self.family == "embedded":
             schema = request.schema if self.small else for_server(request.schema)
             return arguments | {"schema": schema, "shared_prefix": request.shared_prefix}
-        if withheld := self.capabilities.withheld(arguments):
-            from openai import omit
+        return arguments | dict.fromkeys(self.capabilities.withheld(arguments))
 
-            return arguments | dict.fromkeys(withheld, omit)
-        return dict(arguments)
-
-    def cost(self, prompt_tokens: int, completion_tokens: int) -> float | None:
+    def cost(self, prompt_tokens: int, completion_tokens: int, reads: int = 0, writes: int = 0) -> float | None:
+        """Of the prompt's tokens, so many were read from the provider's cache, and so many written to it."""
+        writes = min(writes, prompt_tokens)
+        reads = min(reads, prompt_tokens - writes)
         if self.price:
-            return (prompt_tokens * self.price.input + completion_tokens * self.price.output) / 1e6
+            billed = prompt_tokens + writes * CACHE_WRITE_SURCHARGE
+            return (billed * self.price.input + completion_tokens * self.price.output) / 1e6
         if self.price_list is None:
             return None
         import genai_prices
 
-        usage = genai_prices.Usage(input_tokens=prompt_tokens, output_tokens=completion_tokens)
+        usage = genai_prices.Usage(
+            input_tokens=prompt_tokens,
+            output_tokens=completion_tokens,
+            cache_read_tokens=reads,
+            cache_write_tokens=writes,
+        )
         try:
             return float(genai_prices.calc_price(usage, self.name, provider_id=self.price_list).total_price)
         except LookupError:
@@ -173,23 +189,33 @@ _FREE = Price(input=0, output=0)
 
 def adopt(client: ChatCompletionClient) -> Model:
     """A client that the user built."""
+    if is_cache(client):
+        cache: Any = client
+        return replace(adopt(cache.client), cache=cache.store)
     if isinstance(client, EmbeddedChatCompletionClient):
         return Model(f"local:{client.model}", client, "embedded", Capabilities("json_schema"), price=_FREE)
     if not isinstance(client, ChatCompletionClient):
         raise ScenarioError(f"{client!r} is no AutoGen ChatCompletionClient. To name a model, use model= instead.")
     key = key_of(client)
-    if (facts := openai_facts(client)) is None:
+    if (facts := sdk_facts(client)) is None:
         return Model(type(client).__name__, client, "other", Capabilities(can_stream=False), key=key)
+    if facts.family == "anthropic":
+        capabilities = replace(Capabilities.of(providers()["anthropic"]), can_stream=False)
+        capabilities.respect(facts.settings)
+        model = Model(f"anthropic:{facts.model}", client, "anthropic", capabilities, facts.address, key=key)
+        model.price_list = "anthropic"
+        model.thinking_tokens = (facts.settings.get("thinking") or {}).get("budget_tokens") or 0
+        return model
     info = client.model_info
     capabilities = Capabilities("json_object" if info["json_output"] else "prompt")
     if info.get("structured_output"):
         capabilities.json_mode = "json_schema"
-    model = Model(facts.model, client, "openai", capabilities, facts.address, key=key)
+    model = Model(facts.model, client, "openai", capabilities, facts.address, key=key, may_cut_prompts=True)
     for name, provider in providers().items():
         for region in provider.regions.values():
             if region.url == facts.address:
                 model.label, model.capabilities = f"{name}:{facts.model}", Capabilities.of(provider)
-                model.price_list = region.prices or provider.prices
+                model.price_list, model.may_cut_prompts = region.prices or provider.prices, provider.self_hosted
     model.capabilities.respect(facts.settings)
     return model
 
@@ -242,7 +268,9 @@ def _connect_hosted(spec: ModelSpec) -> Model:
         raise ScenarioError(f"{spec.name} needs a key. Set {site.key if spec.region else variables}.")
     if not (key.isascii() and key.isprintable()):
         raise ScenarioError(f"{site.key} holds characters that no key has. Copy the key again.")
-    client = OpenAIChatCompletionClient(
+    usual = official or address == spec.model_copy(update={"base_url": None}).address()
+    client = OpenAIChatCompletionClient(  # type: ignore[call-arg]
+        http_client=http_client(address, key or "none", for_openai=spec.provider == "openai" and usual),
         model=spec.model,
         base_url=address,
         api_key=key or "none",
@@ -265,6 +293,7 @@ def _connect_hosted(spec: ModelSpec) -> Model:
         price_list=site.prices or provider.prices,
         key=key,
         key_variable=site.key,
+        may_cut_prompts=provider.self_hosted or not official,
     )
 
 

@@ -10,10 +10,12 @@ from ._providers import JsonMode, Provider
 from ._schemas import Schema, for_server, with_references
 
 LIMIT_FIELDS = ("max_tokens", "max_completion_tokens")
-_SAMPLING = ("top_p", "temperature", "frequency_penalty", "presence_penalty")
+SAMPLING = ("top_p", "temperature", "frequency_penalty", "presence_penalty")
 _ABOUT_JSON = re.compile(r"response_format|json_schema|json_object|json mode|schema|structured output|grammar")
-_ABOUT_SIZE = re.compile(r"range|too large|at most|less than|must be (between|<)|exceeds|\[1, ?\d+\]")
-_STATED_MAXIMUM = re.compile(r"(?:\[1, ?|at most |or equal to |<= ?)(\d{3,})")
+_ABOUT_SIZE = re.compile(
+    r"range|too large|at most|less than|must be (between|<)|exceeds|afford|maximum allowed|\[1, ?\d+\]"
+)
+_STATED_MAXIMUM = re.compile(r"(?:\[1, ?|at most |or equal to |<= ?|afford |\d > )(\d{3,})")
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,9 @@ class Request:
     examples: tuple[tuple[str, str], ...] = ()
     """Questions and replies, shown as earlier turns."""
     room: int = 1
-    """How many times `max_tokens` the reply may take, since thinking counts too."""
+    """How many times `max_tokens` the reply may take."""
+    doubted_count: int = 0
+    """A count of prompt tokens that may be the server's limit. The prompt is then padded, to see if it grows."""
 
 
 @dataclass
@@ -45,10 +49,11 @@ class Capabilities:
     temperature: tuple[float, float] | None = (0, 2)
     top_p: bool = True
     extra_body: dict[str, Any] = field(default_factory=dict)
-    longest_reply: int = 32_768
+    longest_reply: int = 131_072
     can_stream: bool = True
     must_stream: bool = False
     stream_usage: bool = True
+    reasons_with_tools: bool = True
     usual_reply: int | None = None
     """The reply limit that the user set on their own client."""
     _own_sampling: dict[str, float] = field(default_factory=dict)
@@ -71,12 +76,12 @@ class Capabilities:
 
     def respect(self, settings: Mapping[str, Any]) -> None:
         """What users set on their own client stands, except the reply format, which each turn needs for itself."""
-        self._own_sampling = {name: settings[name] for name in _SAMPLING if settings.get(name) is not None}
+        self._own_sampling = {name: settings[name] for name in SAMPLING if settings.get(name) is not None}
         for name in LIMIT_FIELDS:
             if limit := settings.get(name):
                 self.limit_field, self.usual_reply, self.longest_reply = name, limit, limit
         self.extra_body |= settings.get("extra_body") or {}
-        managed = (*_SAMPLING, *LIMIT_FIELDS, "response_format", "stream_options")
+        managed = (*SAMPLING, *LIMIT_FIELDS, "response_format", "stream_options")
         self._managed = tuple(name for name in managed if name in settings)
 
     def withheld(self, arguments: Mapping[str, Any]) -> list[str]:
@@ -93,7 +98,9 @@ class Capabilities:
         if self.top_p and request.top_p is not None:
             arguments["top_p"] = request.top_p
         arguments |= self._own_sampling
-        if self.extra_body:
+        if tools and not self.reasons_with_tools:
+            arguments["extra_body"] = self.extra_body | {"reasoning_effort": "none"}
+        elif self.extra_body:
             arguments["extra_body"] = self.extra_body
         # A server that enforces a format leaves the model no way to call a tool.
         if request.schema and not tools and self.json_mode != "prompt":
@@ -110,14 +117,17 @@ class Capabilities:
 
     def step_down(self, detail: str, sent: dict[str, Any]) -> tuple[str, str | None] | None:
         """The parameter that `detail` refuses and its replacement. Judged by `sent`, since seats fail in parallel."""
-        for name in _SAMPLING:  # Where top_p and temperature exclude each other, top_p goes.
+        if "tools with reasoning_effort" in detail and sent.get("extra_body", {}).get("reasoning_effort") != "none":
+            self.reasons_with_tools = False
+            return "reasoning_effort", "reasoning_effort=none"
+        for name in SAMPLING:  # Where top_p and temperature exclude each other, top_p goes.
             if name in sent and ("penalty" if name.endswith("penalty") else name) in detail:
                 self._own_sampling.pop(name, None)
                 self.temperature = None if name == "temperature" else self.temperature
                 self.top_p = self.top_p and name != "top_p"
                 return name, None
         for name, other in (LIMIT_FIELDS, LIMIT_FIELDS[::-1]):
-            if name in sent and name in detail:
+            if name in sent and (name in detail or "afford" in detail):
                 return self._step_down_limit(name, other, detail, sent[name])
         if "response_format" in sent and _ABOUT_JSON.search(detail):
             refused = sent["response_format"]["type"]

@@ -1,7 +1,7 @@
-"""What AutoGen's OpenAI client drops from a response: errors inside a 200, the true finish reason, usage."""
+"""What AutoGen's clients drop from a response: errors inside a 200, the true finish reason, usage."""
 
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from autogen_core.models import CreateResult
@@ -14,12 +14,40 @@ class RawResponse:
     finish_reason: str | None = None
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    cache_reads: int = 0
+    cache_writes: int = 0
     text: str = ""
     reasoning: str = ""
     chunks: int = 0
+    cached: bool = False
+    """It came from the user's cache, and cost nothing."""
     stream: Any = None
     seen: bool = False
-    """Only an OpenAI client's responses can be seen."""
+    """Only the responses of OpenAI's and Anthropic's SDKs can be seen."""
+    echo: dict[str, Any] = field(default_factory=dict)
+    """What the model wants back in its message, if that calls a tool: its reasoning."""
+    signatures: list[Any] = field(default_factory=list)
+    """The same for each tool call."""
+
+    def restore(self, message: dict[str, Any]) -> None:
+        """Put back what AutoGen left out of this reply, which a request now quotes."""
+        message |= self.echo
+        for call, signature in zip(message.get("tool_calls", ()), self.signatures, strict=False):
+            if signature:
+                call["extra_content"] = signature
+
+    def inspect_anthropic(self, response: Any) -> Any:
+        if not isinstance(getattr(response, "content", None), list):
+            raise ModelFailure("temporary", "the server's answer holds no message")
+        body = response.to_dict(warnings=False)
+        usage = _mapping(body.get("usage"))
+        self.seen, self.finish_reason, self.echo = True, body.get("stop_reason"), {"content": body["content"]}
+        self.text = "".join(block.get("text", "") for block in body["content"])
+        self.cache_reads = _count(usage.get("cache_read_input_tokens"))
+        self.cache_writes = _count(usage.get("cache_creation_input_tokens"))
+        self.prompt_tokens = _count(usage.get("input_tokens")) + self.cache_reads + self.cache_writes
+        self.completion_tokens = _count(usage.get("output_tokens"))
+        return response
 
     def inspect(self, response: Any, *, streamed: bool) -> Any:
         self.seen = True
@@ -42,7 +70,11 @@ class RawResponse:
         async for chunk in stream:
             self.chunks += 1
             self._read(chunk.to_dict(warnings=False), "delta")
-            if getattr(_first(chunk.choices), "delta", None) is not None:
+            if (delta := getattr(_first(chunk.choices), "delta", None)) is not None:
+                # Gemini sends each call whole and without an index, and AutoGen would run them together.
+                for back, call in enumerate(reversed(getattr(delta, "tool_calls", None) or []), 1):
+                    if call.index is None:
+                        call.index = len(self.signatures) - back
                 yield self._mended(chunk)
 
     def _mended(self, response: Any) -> Any:
@@ -60,7 +92,11 @@ class RawResponse:
             # Some providers count reasoning in the total alone.
             beyond_prompt = _count(usage.get("total_tokens")) - self.prompt_tokens
             self.completion_tokens = max(_count(usage.get("completion_tokens")), beyond_prompt)
+            details = _mapping(usage.get("prompt_tokens_details"))
+            self.cache_reads = _count(details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens"))
+            self.cache_writes = _count(details.get("cache_write_tokens") or details.get("cache_creation_input_tokens"))
         message = _mapping(choice.get(part))
+        self._keep_for_echo(message)
         self.reasoning += str(message.get("reasoning_content") or message.get("reasoning") or "")
         self.text += str(message.get("content") or "")
         self.finish_reason = str(choice.get("finish_reason") or "") or self.finish_reason
@@ -69,15 +105,26 @@ class RawResponse:
         if refusal := message.get("refusal"):
             raise ModelFailure("filtered", f"the model refused: {refusal}")
 
+    def _keep_for_echo(self, message: dict[str, Any]) -> None:
+        for key, kind in (("reasoning_content", str), ("reasoning_details", list)):
+            if isinstance(message.get(key), kind):
+                self.echo[key] = self.echo.get(key, kind()) + message[key]
+        for call in map(_mapping, message.get("tool_calls") or ()):
+            if _mapping(call.get("function")).get("name"):  # In a stream, only a call's first part has its name.
+                self.signatures.append(call.get("extra_content"))
+
     def complete(self, result: CreateResult) -> None:
+        if self.seen and not isinstance(result.content, str):
+            result.thought = self.text or None  # AutoGen would send the reasoning back as if it had been said.
         self.text = str(result.content)
         if not self.seen:
-            self.prompt_tokens, self.completion_tokens = result.usage.prompt_tokens, result.usage.completion_tokens
             self.finish_reason = result.finish_reason
+        if not (self.seen or self.cached):
+            self.prompt_tokens, self.completion_tokens = result.usage.prompt_tokens, result.usage.completion_tokens
 
     def check_finish(self) -> None:
         reason = (self.finish_reason or ("stop" if self.stream is None else "a stream that broke off")).lower()
-        if reason in ("stop", "end_turn", "eos", "stop_sequence", "tool_calls", "function_calls"):
+        if reason in ("stop", "end_turn", "eos", "stop_sequence", "tool_calls", "function_calls", "tool_use"):
             return
         if reason in ("length", "max_tokens"):
             raise ModelFailure("cut_off", "the reply was cut off at its length limit")

@@ -45,7 +45,8 @@ class Request:
 
     @property
     def prompt(self):
-        return "\n".join(str(message.get("content")) for message in self.body["messages"])
+        system = [self.body["system"]] if "system" in self.body else []
+        return "\n".join([*system, *(str(message.get("content")) for message in self.body["messages"])])
 
     @property
     def seat(self):
