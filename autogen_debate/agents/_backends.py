@@ -102,8 +102,10 @@ class UserAgentBackend:
             raise failure from None
         call.seconds = time.monotonic() - started
         for message in [*(response.inner_messages or []), response.chat_message]:
-            if usage := message.models_usage:
-                tokens = usage.prompt_tokens, usage.completion_tokens
+            if (usage := message.models_usage) or (
+                message is response.chat_message and isinstance(message, TextMessage)
+            ):
+                tokens = (usage.prompt_tokens, usage.completion_tokens) if usage else (0, 0)
                 counts = {"prompt_tokens": tokens[0], "completion_tokens": tokens[1], "at": time.time()}
                 extra = {"reply": model.redact(message.to_text()), "cost_usd": model.cost(*tokens)}
                 context.add(call.model_copy(update=counts | extra))

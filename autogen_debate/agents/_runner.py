@@ -6,13 +6,26 @@ from typing import Any, Protocol
 
 from ..evidence import Background
 from ..formats import Scenario
-from ..models import Backend, CallContext, Model, ModelFailure, Question, Request, ask, estimate_tokens
-from ..record import Absence, Move, StepStarted, Transcript, Turn
+from ..models import (
+    Backend,
+    CallContext,
+    Model,
+    ModelFailure,
+    Question,
+    Request,
+    ask,
+    estimate_tokens,
+    fragments,
+    holds_more,
+    without_thinking,
+)
+from ..record import TRAITS, Absence, Call, Move, StepStarted, Transcript, Turn, one_line
 from ._context import Fault
 from ._strategy import strategy_for
 from ._views import PreparedCall, View
 
 SENT_BACK = "sent back: "
+QUOTED_CHARACTERS = 1000
 PERSON_CONTEXT_TOKENS = 10_000_000
 
 
@@ -24,6 +37,8 @@ class Findings:
 
 class Inspector(Protocol):
     async def inspect(self, move: Move, call: PreparedCall) -> Findings: ...
+
+    async def breach(self, said: object) -> str | None: ...
 
     def announce(self, faults: Sequence[Fault], call: PreparedCall, *, sent_back: bool) -> None: ...
 
@@ -52,11 +67,19 @@ class TurnRunner:
             model = await ask(question, self.backends, context)
         except ModelFailure as failure:
             where = step.model_dump(include={"step", "phase", "round", "kind"})
-            return Absence(**where, speaker=self.seat, cause=failure.cause, message=failure.message)
+            return Absence(
+                **where,
+                speaker=self.seat,
+                cause=failure.cause,
+                message=failure.message,
+                move=await question.with_salvage(None),
+            )
         inspector.announce(question.standing.faults, question.prepared, sent_back=False)
         for cut in question.prepared.cuts:
             context.warn(cut, name=question.name, model=model.label)
-        return question.prepared.turn(question.move, question.standing.novelty)
+        return question.prepared.turn(
+            await question.with_salvage(question.move) or question.move, question.standing.novelty
+        )
 
     async def consult(self, view: str, request: Request, context: CallContext) -> dict[str, Any]:
         """A structured answer that is no turn, such as a speaker's name. Raises ModelFailure."""
@@ -69,6 +92,7 @@ class _TurnQuestion(Question):
     """A faulty turn is sent back once, and stands if that fails. Only a fatal fault gets more tries."""
 
     move: Move
+    prepared: PreparedCall
 
     def __init__(self, runner: TurnRunner, step: StepStarted, context: CallContext, inspector: Inspector) -> None:
         super().__init__(runner.transcript.name(runner.seat))
@@ -104,3 +128,31 @@ class _TurnQuestion(Question):
         super().correct(failure)
         if failure.cause == "faulty":
             self._inspector.announce(self._sent_back, self.prepared, sent_back=True)
+
+    async def with_salvage(self, move: Move | None) -> Move | None:
+        """Adds what this turn's other replies held. They come from the record, so a crash loses none of it."""
+        runner, step = self._runner, self._step
+        recorded = runner.transcript.calls_by_turn.get((step.step, runner.seat), [])
+        unused = [call for call in reversed(recorded) if call.error and call.reply]
+        if move:
+            unused += [call for call in self._context.unsaved[-1:] if holds_more(call.reply, self.prepared.task.schema)]
+        if not (unused and TRAITS[step.kind].raises):
+            return move
+        prepared = getattr(self, "prepared", None) or await runner.prepare(step, None)
+        handler = prepared.handler
+        for call in unused:
+            for part in reversed(list(handler.salvaged(call.reply, move, prepared.task, prepared.chunk))):
+                if not await self._inspector.breach(part.model_dump()):
+                    move = handler.merged(part, move) if move else part
+                elif not (call.error or "").startswith(SENT_BACK):
+                    self._context.warn("objection_withheld", name=self.name)
+        if not (move and handler.raised(move)):
+            await self._quote_prose(unused)
+        return move
+
+    async def _quote_prose(self, calls: Sequence[Call]) -> None:
+        """Code cannot tell whether plain words hold an objection, so a person gets to read them."""
+        for call in calls:
+            words = one_line(without_thinking(call.reply))
+            if call.unreadable and not any(fragments(words)) and not await self._inspector.breach(words):
+                self._context.warn("prose_reply", name=self.name, words=words[:QUOTED_CHARACTERS])

@@ -42,7 +42,7 @@ class TurnInspector:
     _earlier_points: dict[tuple[int, str], list[str]] = field(default_factory=dict)
 
     async def inspect(self, move: Move, call: PreparedCall) -> Findings:
-        if breach := await self._breach(move):
+        if breach := await self.breach(move.model_dump()):
             return Findings([Fault("content", f"it breaks the content rule: {breach}", breach, fatal=True)])
         findings = Findings([*call.handler.faults(move, call.task), *self._faults_of_wording(move, call)])
         argues = call.handler.step.round > 0 and TRAITS[move.kind].argues
@@ -61,10 +61,10 @@ class TurnInspector:
             event = {"step": handler.step.step, "speaker": handler.seat, "guard": fault.guard, "action": action}
             self.record(Guard.model_validate(event | {"text": text}))
 
-    async def _breach(self, move: Move) -> str | None:
+    async def breach(self, said: object) -> str | None:
         if not (self.guards.forbid or self.guards.rule or self.content_rule):
             return None
-        words = "\n".join(every_word(move.model_dump()))
+        words = "\n".join(every_word(said))
         for phrase in self.guards.forbid:
             if phrase.strip() and _folded(phrase) in _folded(words):
                 return f"do not write {phrase!r}"

@@ -11,7 +11,7 @@ from ._model import Connect, Model, address_of, adopt, connect, debates_for, pri
 from ._named import client_for, default_spec, named_default, parse_spec
 from ._parameters import Capabilities, Request, schema_in_words
 from ._providers import EMBEDDED, BaseUrl, ModelSpec, Price, Strict, checked_url, is_loopback, providers
-from ._replies import read_reply
+from ._replies import CUT, choice_among, fragments, holds_more, read_reply, without_thinking
 from ._schemas import (
     ITEMS,
     LEAD_IN,

@@ -3,7 +3,8 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import json_repair
@@ -12,6 +13,8 @@ from ..record import encodable
 from ._failures import ModelFailure
 from ._schemas import LEAD_IN, MAY_BE_EMPTY, OPTIONAL, RANKED_ABOVE, Schema
 
+CUT = "…"
+"""Ends a text that was cut off."""
 MAX_DEPTH = 30
 MAX_PROBLEMS_NAMED = 8
 
@@ -21,6 +24,15 @@ _STRING_OR_BRACKET = re.compile(rf"{_STRING}|[{{}}\[\]]", re.DOTALL)
 _KEY_OR_BRACE = re.compile(rf"({_STRING}|\w+)(\s*:)?|[{{}}]", re.DOTALL)
 _OBJECT_START = re.compile(r"\{\s*(?:[\"'“]|\w+\s*:|//|/\*)")
 _THINKING_END = re.compile(r"</think(?:ing)?>")
+_SYNONYMS = {
+    "high": "critical blocker blocking showstopper fatal severe serious major urgent p0 p1 "
+    "严重 嚴重 致命 重大 紧急 阻塞 高 高危 极高 较高",
+    "medium": "moderate med mid middle normal average warning p2 中 中等 中度 中危 一般",
+    "low": "minor trivial nit nitpick cosmetic negligible info informational suggestion p3 p4 "
+    "低 低危 较低 轻微 輕微 次要 建议",
+}
+_USUAL_WORD = {word: usual for usual, words in _SYNONYMS.items() for word in words.split()}
+_DEGREE = re.compile(r"^(very|extremely|非常)[ _-]?|[ _-]?(severity|risk|priority|风险|级)$")
 
 
 def without_thinking(reply: str) -> str:
@@ -51,6 +63,14 @@ def read_reply(reply: str, schema: Schema) -> dict[str, Any]:
     return fitting[0]
 
 
+def holds_more(reply: str, schema: Schema) -> bool:
+    """Whether a reply that was read may have said more than the schema asks for."""
+    try:
+        return any(value for key, value in json.loads(reply).items() if key not in schema["properties"])
+    except (ValueError, AttributeError):
+        return True
+
+
 def _objects(text: str) -> Iterator[str]:
     """Each outermost object. One that never closes was cut off, and json-repair must not get to close it."""
     position = 0
@@ -66,6 +86,44 @@ def _objects(text: str) -> Iterator[str]:
                 break
         else:
             raise ModelFailure("unreadable", "the JSON object is not closed")
+
+
+def fragments(reply: str) -> Iterator[tuple[str, Any]]:
+    """Each object and list in a reply, however broken, with the key that it stands under. Inner ones come first."""
+    text, opened = without_thinking(reply), list[int]()
+    spans: list[tuple[int, int | None]] = []
+    for token in _STRING_OR_BRACKET.finditer(text, _first_bracket(text)):
+        if token[0] in ("{", "["):
+            opened.append(token.start())
+        elif token[0] in ("}", "]") and opened:
+            spans.append((opened.pop(), token.end()))
+        if len(opened) > MAX_DEPTH:
+            break
+    for start, end in [*spans, *((start, None) for start in reversed(opened))]:
+        key = re.search(r"(\w+)\W?\s*[:：]\s*$", text[max(start - 40, 0) : start])
+        part = text[start:end]
+        if end is None and len(re.findall(r'(?<!\\)"', part)) % 2:
+            part = part.rstrip("\\ \n") + CUT + '"'
+        with suppress(ValueError, RecursionError):
+            yield _plain(key[1]) if key else "", json_repair.loads(part)
+
+
+def _first_bracket(text: str) -> int:
+    """A quotation mark in the words before it would turn the JSON inside out."""
+    found = re.search(r"[{\[]", text)
+    return found.start() if found else len(text)
+
+
+def choice_among(choices: Sequence[Any], value: object) -> Any:
+    """The choice that `value` means, in whatever case, or by an ordinary synonym of a severity. Else None."""
+    if value in choices:
+        return value
+    bare = _DEGREE.sub("", _plain(value))
+    for word in (_plain(value), _USUAL_WORD.get(bare, bare if bare in _SYNONYMS else None)):
+        for choice in choices:
+            if _plain(choice) == word:
+                return choice
+    return None
 
 
 def _parse(text: str) -> Any:
@@ -115,11 +173,8 @@ def _conform(value: Any, schema: Schema, path: str, problems: list[str]) -> Any:
         if RANKED_ABOVE in str(schema["enum"][0]):
             ranked = value if isinstance(value, list) else re.split(r"[\s>,]+", _plain(value))
             value = RANKED_ABOVE.join(map(str, ranked))
-        if value in schema["enum"]:
-            return value
-        for choice in schema["enum"]:
-            if _plain(choice) == _plain(value):
-                return choice
+        if (choice := choice_among(schema["enum"], value)) is not None:
+            return choice
         problems.append(f"{name} must be one of: {', '.join(map(str, schema['enum']))}")
         return None
     match schema["type"], value:

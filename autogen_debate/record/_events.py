@@ -168,6 +168,8 @@ class Absence(SeatEvent):
     type: Literal["absence"] = "absence"
     cause: str
     message: str
+    move: Move | None = None
+    """The objections that its unusable replies held. They enter the ledger, though the seat was not heard."""
 
 
 class Closing(BaseEvent):

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from ._draft import Draft, find_passage
-from ._events import Intervention, Turn
+from ._events import Absence, Intervention, Turn
 from ._moves import (
     Answer,
     Challenge,
@@ -136,7 +136,7 @@ class Ledger:
         edited_away = find_passage(self.submitted, quote) is not None and find_passage(self.draft.text, quote) is None
         return "fixed" in stances or edited_away
 
-    def numbered(self, turns: Sequence[Turn]) -> Iterator[Objection]:
+    def numbered(self, turns: Sequence[Turn | Absence]) -> Iterator[Objection]:
         """The objections of a step, with the ids that they get when it ends."""
         number = len(self.objections)
         for turn in turns:
@@ -156,9 +156,9 @@ class Ledger:
                         offset=found[0] if found else start,
                     )
 
-    def enter(self, turns: Sequence[Turn], near_copies: Mapping[str, str]) -> None:
+    def enter(self, turns: Sequence[Turn | Absence], near_copies: Mapping[str, str]) -> None:
         """Apply the turns of one step."""
-        for turn in turns:
+        for turn in (entry for entry in turns if isinstance(entry, Turn)):
             match turn.move:
                 case Proposal(text=text):
                     self.draft = Draft(text)

@@ -99,7 +99,7 @@ class Transcript:
                 self.open_step, self.arrived, self.round = event, {}, max(self.round, event.round)
             case StepEnded():
                 turns = self.pending_turns()
-                self.ledger.enter(turns, event.repeats)
+                self.ledger.enter(self.latest_entries(), event.repeats)
                 self.turns += turns
                 self.open_step = None
                 self.owed = {seat: phase for seat, phase in self._missed().items() if seat in self.owed}
@@ -196,7 +196,7 @@ class Transcript:
     def ledger_so_far(self) -> Ledger:
         """The ledger with the unfinished step entered too, so that an interruption hides no objection."""
         ledger = self.ledger.copy()
-        ledger.enter(self.pending_turns(), {})
+        ledger.enter(self.latest_entries() if self.open_step else [], {})
         return ledger
 
     @property

@@ -122,7 +122,7 @@ class Debate:
     async def _end_step(self, step: StepStarted) -> None:
         transcript, ledger = self.transcript, self.transcript.ledger
         await self._referee.review(step)
-        raised = list(ledger.numbered(transcript.pending_turns()))
+        raised = list(ledger.numbered(transcript.latest_entries()))
         repeats = near_copies(ledger.originals, raised) if raised else {}
         self.record(StepEnded(step=step.step, repeats=repeats))
         await self.conditions.after_step(transcript)

@@ -171,6 +171,10 @@ class Handler(TurnContext, ABC, Generic[M]):
         """What stands when a turn was sent back and given again."""
         return second
 
+    def salvaged(self, reply: str, kept: M | None, task: Task, chunk: Chunk) -> Iterator[M]:
+        """What must not be lost of a reply that was not used, in parts for `merged`."""
+        yield from ()
+
     def entry(self, key: str, value: str, reason: str) -> str:
         return f"{key} {label(self.header.language, value)}: {one_line(reason)}"
 

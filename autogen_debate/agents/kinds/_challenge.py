@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from ...evidence import locate, same_words_elsewhere
 from ...models import Schema, listed, nullable, one_of, optional, record, text
-from ...record import SEVERITIES, Challenge, Document, Judgement, Objection, label, one_line
+from ...record import SEVERITIES, Challenge, Document, Judgement, Objection, Raise, label, one_line
 from ...selectors import cap
 from .._chunks import Chunk
 from .._context import Fault, Reply, Task
 from .._material import thread
 from .._person import filled, in_english, split_line
+from .._salvage import lost_objections
 from ._base import BOOLEAN, Handler
 
 RESOLVED_SHOWN = 9
@@ -115,10 +116,14 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
 
     def merged(self, first: Challenge, second: Challenge) -> Challenge:
         """Sending a turn back must not cost it an objection."""
-        known = [(raised.problem, raised.location) for raised in first.objections]
-        added = [raised for raised in second.objections if (raised.problem, raised.location) not in known]
+        known = [_identity(raised) for raised in first.objections]
+        added = [raised for raised in second.objections if _identity(raised) not in known]
         objections = first.objections + added
         return second.model_copy(update={"objections": objections, "satisfied": second.satisfied and not objections})
+
+    def salvaged(self, reply: str, kept: Challenge | None, task: Task, chunk: Chunk) -> Iterator[Challenge]:
+        for found in lost_objections(reply, kept.objections if kept else []):
+            yield self.read({"objections": [found]}, task, chunk)
 
     def from_lines(self, lines: list[str], keyed: Reply, task: Task) -> Reply:
         objections = []
@@ -129,3 +134,8 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
             elif line.casefold().strip(".。") not in ("satisfied", "没有异议"):
                 objections.append({"problem": line, "severity": "medium"})
         return {"objections": objections, "satisfied": not objections}
+
+
+def _identity(raised: Raise) -> tuple[object, ...]:
+    """The same words about another passage are another flaw."""
+    return raised.problem, raised.location or raised.quote

@@ -58,7 +58,8 @@ class SmallChallenge(SmallHandler, ChallengeHandler):
         first_reading = self.step.round and not self.ledger.draft.was_read_by(self.seat)
         if chunk.span or chunk.items or not (first_reading and _has_examples(self)):
             return super().task(chunk)
-        passages, done = self._passages(), len(self.ledger.raised_by(self.seat))
+        passages = self._passages()
+        done = sum(turn.speaker == self.seat for turn, _ in self.transcript.moves(Challenge))
         if len(passages) < max(self.role.min_objections, done + 1):
             return super().task(chunk)
         passage, more = passages[done], done + 1 < len(passages)

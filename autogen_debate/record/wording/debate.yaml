@@ -196,6 +196,12 @@ history_cut:
 over_cap:
   en: "{name} raised more objections than its cap allows. All were kept."
   zh: "{name}提出的异议超过上限，已全部保留。"
+objection_withheld:
+  en: "An unusable reply of {name} held an objection that breaks the content rule. It is left out; the transcript's calls have it."
+  zh: "{name}的一条无法使用的回复中有一项违反内容规则的异议，未予收录；可在记录的调用中查看。"
+prose_reply:
+  en: "{name} gave a reply that could not be read, and then raised no objection. It said: {words}"
+  zh: "{name}给出了一条无法解析的回复，之后未提出异议。原文：{words}"
 pick_failed:
   en: "The model could not pick a speaker, so the phase's own order was used: {cause}"
   zh: "模型未能选出发言人，已按阶段的默认顺序发言：{cause}"
