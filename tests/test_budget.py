@@ -5,7 +5,7 @@ import pytest
 from autogen_debate import ScenarioError
 
 from .support.replies import PROPOSAL, default_reply
-from .support.scripts import STREAMING, always, at_first, limit_of, prolific, resumed, run_team, within_limit
+from .support.scripts import STREAMING, always, at_first, debating, limit_of, prolific, resumed, run_team, within_limit
 from .support.server import HANG, Completion, count_tokens, error
 
 PRICES = {"test": {"input": 2, "output": 10}}
@@ -125,3 +125,21 @@ async def test_a_wait_longer_than_the_time_left_is_not_begun(server, review):
     server.script = at_first("risk", error(429, "Slow down", {"retry-after": "100"}))
     report = await review(proposal=PROPOSAL, rounds=1, budget_seconds=60)
     assert (report.status, report.unheard, len(server.of("risk"))) == ("decided", ["risk"], 1)
+
+
+@pytest.mark.parametrize("words", [20, 120, 200])
+async def test_a_formal_debate_gives_a_verdict_or_is_refused_before_any_call(server, review, words):
+    for budget in (3000, 5000, 8000, 20_000):
+        server.requests.clear()
+        server.script = within_limit(debating(words))
+        report = await review(format="formal", budget_tokens=budget)
+        refused = not server.requests and "no model was called" in report.stop_reason
+        assert (refused if budget == 3000 else report.status == "decided") and billed(server) <= budget, budget
+        for phase in ("opening", "closing"):
+            assert len([turn for turn in report.turns if turn.phase == phase]) in (0, 2)
+
+
+async def test_closing_speeches_give_way_to_the_verdict_and_the_report_says_so(server, review):
+    server.script = within_limit(debating(200))
+    report = await review(format="formal", budget_tokens=8000)
+    assert report.status == "decided" and "The phase closing was left out" in " ".join(report.warnings)

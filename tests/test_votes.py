@@ -7,7 +7,7 @@ import pytest
 from autogen_debate import DebateTeam, to_markdown
 
 from .support.replies import QUESTION, default_reply
-from .support.scripts import always, at_first
+from .support.scripts import always, at_first, debating
 from .support.server import error
 
 ANSWERS = {"analyst": "Shard it", "pragmatist": "Buy a larger server", "sceptic": "Archive old orders"}
@@ -210,3 +210,29 @@ async def test_a_long_ranking_must_name_every_answer_once(review, server, rankin
     server.script = script
     report = await review(format="diagnosis", rounds=0, roles={seat: {"group": "investigators"} for seat in "xy"})
     assert report.status == status
+
+
+@pytest.mark.parametrize("selector", ["phase", "round_robin"])
+async def test_credit_that_runs_out_after_the_opening_vote_gives_no_verdict_until_resumed(server, selector):
+    working = council(TWO_TO_ONE, dict.fromkeys(ANSWERS, "Archive old orders"))
+    server.script = lambda request: DOWN if len(server.requests) > 6 else working(request)
+    team = DebateTeam.from_format("council", selector=selector)
+    await team.run(task=QUESTION)
+    assert team.report().status == "no_verdict" and "No credit" in team.report().stop_reason
+    server.script = working
+    await team.run()
+    report = team.report()
+    assert report.verdict.winner == "Archive old orders"
+    assert [turn.phase for turn in report.turns[6:]] == ["revise"] * 3 + ["vote"] * 3
+
+
+async def test_talk_that_failed_does_not_make_the_opening_vote_the_last(server, review):
+    server.script = lambda request: DOWN if len(server.requests) > 6 else council(TWO_TO_ONE)(request)
+    report = await review(format="council", phases={"revise": {"kind": "speak"}})
+    assert (report.status, report.tallies[0].result) == ("no_verdict", "winner")
+
+
+async def test_many_rounds_do_not_run_into_the_cap_on_steps(server, review):
+    server.script = debating(words=4)
+    report = await review(format="formal", rounds=50)
+    assert (report.status, max(turn.round for turn in report.turns)) == ("decided", 50)

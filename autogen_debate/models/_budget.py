@@ -81,7 +81,7 @@ class Budget:
         return self._longest_reply or TYPICAL_REPLY_TOKENS
 
     def expected(self, model: Model, prompt_tokens: int, reply_tokens: int) -> Cost:
-        return Cost.of(model, prompt_tokens + self._prompt_error, max(reply_tokens, self.typical_reply))
+        return Cost.of(model, prompt_tokens + self._prompt_error, reply_tokens)
 
     def seconds_left(self) -> float | None:
         if self.seconds is None:

@@ -93,6 +93,8 @@ def _has_work(scenario: Scenario, transcript: Transcript, phase: Phase, seat: st
             # A vote straight after another would only repeat it.
             last = transcript.turns[-1] if transcript.turns else None
             repeat = last is not None and last.kind == "vote" and last.phase != phase.name
+            if last and any(gap.step > last.step and gap.cause != "budget" for gap in transcript.gaps.values()):
+                repeat = False  # Nothing was said in between only because the calls failed.
             return not repeat and not any(
                 turn.speaker == seat and not turn.partial for turn in latest_turns(transcript, phase)
             )

@@ -31,7 +31,7 @@ from ._gates import due_gate, turn_gate
 from ._messages import task_message, turn_message
 from ._options import Options
 from ._setup import Panel
-from ._steps import checked, is_needed_for_verdict, reason_to_halt
+from ._steps import can_be_left_out, checked, is_needed_for_verdict, reason_to_halt
 
 LONGEST_PROMPT = 400_000
 MOST_PARTIAL_STEPS = 10_000
@@ -127,7 +127,8 @@ class Debate:
         self.record(StepEnded(step=step.step, repeats=repeats))
         await self.conditions.after_step(transcript)
         absences = [entry for entry in transcript.latest_entries() if isinstance(entry, Absence)]
-        if step.round and any(absence.cause == "budget" for absence in absences):
+        dispensable = step.round or can_be_left_out(self._scenario.phase(step.phase))
+        if dispensable and any(absence.cause == "budget" for absence in absences):
             self._close(transcript.say("budget_closed"))
         else:
             self._halt = reason_to_halt(step, self._scenario, transcript)
@@ -152,6 +153,10 @@ class Debate:
         slots = list(upcoming(scenario, transcript))
         if self._challengers_are_down():
             return self._conclude()
+        if not transcript.steps and not await self._planner.covers_a_verdict(slots):
+            return self.end("no_verdict", transcript.say("budget_too_small"))
+        while slots and await self._planner.must_leave_out(slots[0]):
+            self.warn("budget_skipped", phase=slots.pop(0).phase.name)
         if gate := transcript.gate or due_gate(scenario, transcript, slots):
             return self._wait(gate)
         if not slots:
@@ -164,7 +169,7 @@ class Debate:
                 return self._close(transcript.say("granted_over"))
             return self._close(conditions.close_reason, agreed=conditions.agreed)
         if self._capped():
-            return self.end("no_verdict", transcript.say("step_cap", steps=scenario.max_steps))
+            return self.end("no_verdict", transcript.say("step_cap", steps=self._most_steps()))
         if slots[0].phase.stage == "closing" and transcript.round and not transcript.closing:
             return self._close(transcript.say("exhausted"))
         return await self._start_step(slots)
@@ -196,9 +201,17 @@ class Debate:
         elif transcript.execution is None or transcript.execution.step != step.step:
             self.record(await execute(self._options.code_executor, transcript.files(), phase.run, step.step))
 
+    def _most_steps(self) -> int:
+        """The default cap is for a selector that loops, so it grows to twice what the rounds call for."""
+        scenario = self._scenario
+        if scenario.max_steps != type(scenario).model_fields["max_steps"].default:
+            return scenario.max_steps
+        a_round = sum(phase.turns or len(scenario.speakers(phase)) for phase in scenario.phases)
+        return max(scenario.max_steps, 2 * a_round * max(scenario.rounds, self.transcript.granted_until))
+
     def _capped(self) -> bool:
         """Reading on in a long document is progress, so those steps do not count."""
-        transcript, most = self.transcript, self._scenario.max_steps
+        transcript, most = self.transcript, self._most_steps()
         if len(transcript.steps) < most:
             return False
         reading_on = len({turn.step for turn in transcript.turns if turn.partial})

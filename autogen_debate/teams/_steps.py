@@ -68,6 +68,11 @@ def is_needed_for_verdict(slot: Slot) -> bool:
     return slot.phase.stage == "closing" and slot.phase.kind in ("rule", "vote", "write")
 
 
+def can_be_left_out(phase: Phase) -> bool:
+    """A closing speech gives way to the verdict, when the budget does not cover both."""
+    return phase.stage == "closing" and TRAITS[phase.kind].shown and not TRAITS[phase.kind].indispensable
+
+
 def reason_to_halt(step: StepStarted, scenario: Scenario, transcript: Transcript) -> str | None:
     """Why no verdict can come of going on. A resume starts with the turns that are missing."""
     phase = scenario.phase(step.phase)
@@ -81,7 +86,8 @@ def reason_to_halt(step: StepStarted, scenario: Scenario, transcript: Transcript
         tally = transcript.tallies()[-1]
         return no_result(transcript, tally) if tally.result == "no_quorum" else None
     seats, heard = scenario.speakers(phase), {turn.speaker for turn in transcript.turns if turn.kind == "position"}
-    if len(missing := [seat for seat in seats if seat not in heard]) <= len(seats) - majority(len(seats)):
+    missing = [seat for seat in seats if seat not in heard or (step.phase, step.round, seat) in transcript.gaps]
+    if len(missing) <= len(seats) - majority(len(seats)):
         return None
     causes = describe_absences(transcript, missing)
     return transcript.say("no_quorum", cast=len(seats) - len(missing), quorum=majority(len(seats)), causes=causes)

@@ -1,6 +1,7 @@
 """Ways to script the test server, and to read what a debate left behind."""
 
 import json
+import random
 from itertools import count
 
 from autogen_debate import DebateTeam
@@ -40,6 +41,19 @@ def prolific(objections):
             allowed = request.schema["properties"]["objections"].get("maxItems", objections)
             return challenge(request, *(fresh() for _ in range(min(objections, allowed))))
         return None
+
+    return script
+
+
+def debating(words):
+    """Speakers that always want the floor, and say so many new words each time."""
+    rng = random.Random(words)
+
+    def script(request):
+        if "text" not in request.keys:
+            return None
+        text = " ".join("".join(rng.choices("abcdefghijklmnop", k=5)) for _ in range(words))
+        return default_reply(request) | {"text": text, "wants_floor": True}
 
     return script
 

@@ -128,6 +128,12 @@ selector_closed: {en: The selector closed the argument., zh: 发言选择器结�
 budget_closed:
   en: The argument was closed early, to keep enough of the budget for the verdict.
   zh: 为给裁决留出预算，辩论提前结束。
+budget_too_small:
+  en: The budget does not cover the opening and a verdict, so no model was called. Raise it, then resume.
+  zh: 预算不足以完成开场和裁决，因此未调用任何模型。请提高预算后继续。
+budget_skipped:
+  en: "The phase {phase} was left out, to keep enough of the budget for the verdict."
+  zh: "为给裁决留出预算，跳过了阶段 {phase}。"
 step_cap:
   en: "The debate reached its cap of {steps} steps. Check the selector and the conditions, or raise max_steps."
   zh: "辩论达到 {steps} 步的上限。请检查选择器和终止条件，或调高 max_steps。"
