@@ -99,7 +99,7 @@ def _shown(name: str, figure: Figure | None, sign: str) -> str:
 def _cell(case: CaseResult, arm: Arm) -> str:
     score = case.arms[arm]
     if case.kind == "question":
-        return f"{escape(' / '.join(score.answers))[:80]} ({score.right:.0%} right)"
+        return f"{escape(' / '.join(score.answers)[:80])} ({score.right:.0%} right)"
     found = f"{score.found} of {case.flaws} flaws; " if case.flaws else ""
     return f"{found}{len(score.findings) - score.on_target} off target"
 

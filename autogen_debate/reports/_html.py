@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from ..record import SEVERITIES, Report, SeatEvent, Transcript, label, printable, say
 from . import _figures
+from ._escaping import prose
 from ._phrases import deeds, headline
 
 
@@ -18,7 +19,7 @@ def _shown(value: object) -> object:
 @cache
 def environment(*packages: str) -> jinja2.Environment:
     loaders = [jinja2.PackageLoader(package) for package in (*packages, __package__)]
-    return jinja2.Environment(
+    made = jinja2.Environment(
         loader=jinja2.ChoiceLoader(loaders),
         autoescape=True,
         finalize=_shown,
@@ -26,6 +27,8 @@ def environment(*packages: str) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    made.filters["prose"] = prose
+    return made
 
 
 def report_values(transcript: Transcript, report: Report) -> dict[str, Any]:

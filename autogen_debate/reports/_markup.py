@@ -2,21 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 
-from ..record import Report, label, one_line, printable, say
-
-_MARKUP = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#>+=-]|#$")
-# Some viewers make a link of a bare address, but none does inside a code span. A backtick before one would join it.
-_ADDRESS = re.compile(r"(?<!`)((?:https?://|www\.)[\w./?&=%#:@+~-]*[\w/])(?!`)", re.IGNORECASE | re.ASCII)
-_NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
-
-
-@lru_cache(maxsize=256)  # Names and labels come back with every objection.
-def escape(text: str) -> str:
-    parts = enumerate(_ADDRESS.split(printable(one_line(text))))
-    escaped = "".join(f"`{part}`" if place % 2 else _MARKUP.sub(r"\\\g<0>", part) for place, part in parts)
-    return _NUMBERED.sub(r"\1\\\2", escaped)
+from ..record import Report, label, printable, say
+from ._escaping import escape
 
 
 def fenced(text: str) -> str:
@@ -29,7 +17,9 @@ def bullets(lines: Iterable[str]) -> str:
 
 
 def table(columns: str, rows: Iterable[Sequence[object]]) -> str:
-    lines = [columns, " | ".join("---" for _ in columns.split("|")), *(" | ".join(map(str, row)) for row in rows)]
+    """A pipe ends a cell even inside a code span, and only in a table does a backslash there escape it."""
+    body = (" | ".join(str(cell).replace("|", r"\|") for cell in row) for row in rows)
+    lines = [columns, " | ".join("---" for _ in columns.split("|")), *body]
     return "\n".join(f"| {line} |" for line in lines)
 
 
