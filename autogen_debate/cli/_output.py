@@ -43,7 +43,7 @@ def print_entries(entries: Sequence[Entry], if_none: str, *, as_json: bool) -> N
         tell(if_none)
     for entry in entries:
         started, outcome = f"{entry.created.astimezone():%Y-%m-%d %H:%M}", entry.decision or entry.status
-        question = one_line(entry.question)[:QUESTION_COLUMNS]
+        question = one_line(entry.subject)[:QUESTION_COLUMNS]
         print(printable(f"{entry.id}  {started}  {one_line(entry.format):<11} {one_line(outcome):<11} {question}"))
         if entry.excerpt:
             print(printable(f"    ...{entry.excerpt}..."))

@@ -8,4 +8,5 @@ from ._retrieval import Background
 from ._rows import Row, Rows
 from ._similarity import NEAR_COPY, Similarity, lexical_similarity, near_copies, same_point, same_words_elsewhere
 from ._text import decode
+from ._titles import proposal_title
 from .converters import holds_markup

@@ -69,6 +69,8 @@ class Header(BaseModel):
     foregone: str | None = None
     """The decision, when the proposal is empty and the format says what that means."""
     parent: Parent | None = None
+    title: str = ""
+    """What the submitted proposal is called."""
 
 
 class BaseEvent(BaseModel):

@@ -124,6 +124,8 @@ class Report(BaseModel):
     parent: Parent | None = None
     alerts: list[Alert] = []
     unread: list[str] = []
+    title: str = ""
+    """What the submitted proposal is called."""
 
     def fails_on(self, severity: Severity) -> bool:
         """Whether the proposal was rejected, or an objection of this severity or higher stands against it."""
@@ -157,6 +159,7 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         id=header.id,
         format=header.format,
         question=header.brief.question,
+        title=header.title,
         language=header.language,
         status=status,
         stop_reason=ended.reason if ended else transcript.say(f"status_{status}"),

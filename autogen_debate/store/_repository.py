@@ -15,12 +15,14 @@ from typing import Any
 import platformdirs
 
 from ..errors import InputError, StoreError
-from ..record import EVENT, STATE_TYPE, Event, Report, Status, Transcript, build_report, outcome_of
+from ..record import EVENT, STATE_TYPE, Event, Report, Status, Transcript, build_report, outcome_of, say
 from . import _database, _locks, _search
 from ._figures import FIGURES, Figures, figures_of
 
 ON_TEMPORAL = "temporal"
 """The note that a debate was handed to the Temporal server at this address, and is resumed there."""
+TITLE = "title"
+"""The note that repeats the header's title, so that a list need not read every proposal."""
 
 
 class UnknownDebate(InputError):
@@ -39,6 +41,14 @@ class Entry:
     decision: str | None
     excerpt: str = ""
     """Where a search matched."""
+    title: str = ""
+    """What the submitted proposal is called."""
+
+    @property
+    def subject(self) -> str:
+        """What tells it from others in a list: the user's own question, else the title."""
+        unasked = self.question in (say(language, "default_question") for language in ("en", "zh"))
+        return self.title if self.title and unasked else self.question
 
 
 class Repository:
@@ -51,11 +61,15 @@ class Repository:
         self._guard = threading.RLock()
 
     def entries(self, limit: int | None = None) -> list[Entry]:
-        query = "SELECT id, created, format, question, status, decision FROM debates ORDER BY touched DESC LIMIT ?"
-        return [
-            Entry(key, datetime.fromisoformat(created), format_, question, self._true_status(key, status), decision)
-            for key, created, format_, question, status, decision in self._execute(query, limit or -1)
-        ]
+        query = """
+            SELECT id, created, format, question, status, decision,
+                (SELECT body FROM notes WHERE debate = debates.id AND kind = ?)
+            FROM debates ORDER BY touched DESC LIMIT ?"""
+        entries = []
+        for key, created, format_, question, status, decision, note in self._execute(query, TITLE, limit or -1):
+            started, title = datetime.fromisoformat(created), json.loads(note)["title"] if note else ""
+            entries.append(Entry(key, started, format_, question, self._true_status(key, status), decision, "", title))
+        return entries
 
     def search(self, query: str) -> list[Entry]:
         with self._open() as database:
@@ -172,6 +186,8 @@ class Repository:
             )
             if ended or not saved:
                 _search.index(database, transcript)
+            if header.title and not saved:
+                self.add_note(header.id, TITLE, {"title": header.title})
             if delivery:
                 database.execute("INSERT INTO deliveries VALUES (?, ?, ?)", [*delivery, header.id])
             for kind, body in (notes or {}).items():

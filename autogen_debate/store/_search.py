@@ -11,7 +11,7 @@ EXCERPT_CHARACTERS = 70
 def index(database: sqlite3.Connection, transcript: Transcript) -> None:
     brief = transcript.header.brief
     parts = [brief.question, brief.background, brief.goal, *brief.constraints, *brief.focus, *brief.pinned]
-    parts += [brief.proposal.text] if brief.proposal else []
+    parts += [brief.proposal.text, transcript.header.title] if brief.proposal else []
     parts += every_word([turn.move.model_dump() for turn in transcript.turns + transcript.pending_turns()])
     database.execute("REPLACE INTO texts VALUES (?, ?)", [transcript.header.id, one_line(" ".join(parts))])
 

@@ -13,7 +13,7 @@ from autogen_core.tools import BaseTool
 
 from ..agents import CLERK_ROLE, ModelBackend, TurnRunner, UserAgentBackend, prompt, template_values
 from ..errors import InputError, ScenarioError
-from ..evidence import Background, Reader
+from ..evidence import Background, Reader, proposal_title
 from ..formats import CLERK, Role, Scenario, render, translated
 from ..models import (
     EMBEDDED,
@@ -223,6 +223,7 @@ class Panel:
             proposal_file=next((phase.files[0] for phase in scenario.phases_that("propose") if phase.files), None),
             foregone=scenario.on_empty if proposal and not proposal.text.strip() else None,
             parent=scenario.parent,
+            title=proposal_title(proposal) if proposal else "",
             brief=Brief(
                 question=question or say(language, "default_question"),
                 proposal=proposal,
