@@ -67,5 +67,5 @@ Checklist = Annotated[list[str] | None, Option("--checklist", metavar="TEXT", he
 FailOn = Annotated[
     Severity | None, Option("--fail-on", help="Exit 4 on a reject, or on an upheld objection this grave or graver.")
 ]
-Out = Annotated[Path | None, Option("--out", metavar="DIR", help="Write report.md, .json, .html and any files here.")]
+Out = Annotated[Path | None, Option("--out", metavar="DIR", help="Write the reports, the revised text and any files.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]

@@ -4,7 +4,8 @@ import json
 import re
 import sys
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from itertools import chain, count
 from pathlib import Path
@@ -15,6 +16,7 @@ from ..record import Report, Severity, Transcript, one_line, path_problem, print
 from ..reports import to_html, to_markdown
 from ..store import Entry
 from ._exit import Exit
+from ._revised import Revision, revision_of, write_revision
 
 QUESTION_COLUMNS = 70
 
@@ -60,6 +62,8 @@ class Output:
     folder: Path | None = None
     fail_on: str | None = None
     stem: str = "report"
+    source: Path | None = None
+    """The proposal's file, if this command named one."""
 
     def prepare(self, inputs: Iterable[object] = ()) -> None:
         """Find a bad --out before any call is paid for."""
@@ -85,7 +89,15 @@ class Output:
         if self.folder:
             self._keep(to_markdown(report), report.model_dump(mode="json"))
             _write(self.folder, {"report.html": to_html(transcript, report)})
+            self.save_revision(revision_of(report, transcript.header.brief.proposal, self.source), transcript)
             self.save_files(report.files, report.id)
+
+    def save_revision(self, revision: Revision, transcript: Transcript) -> None:
+        if self.folder:
+            with _writing(self.folder):
+                notes = write_revision(self.folder, revision, transcript.header.brief)
+            for note in notes:
+                tell(note)
 
     def publish(self, markdown: str, value: object) -> None:
         try:
@@ -138,10 +150,16 @@ def _is_free(folder: Path, path: Path, text: str) -> bool:
 
 
 def _write(folder: Path, files: Mapping[str, str]) -> None:
-    try:
+    with _writing(folder):
         for name, text in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(text.encode())
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(
             f"--out {folder} cannot be written: {error.strerror}. Name another folder; for a stored "

@@ -3,6 +3,8 @@
 import asyncio
 import os
 import sys
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, StoreError
@@ -15,6 +17,7 @@ from . import _gates
 from ._exit import Exit, gravest
 from ._output import Output, tell
 from ._progress import LiveProgress, Progress
+from ._revised import Revision
 
 
 class TerminalRun:
@@ -79,6 +82,8 @@ class TerminalRun:
 def start(service: Service, scenario: Scenario, output: Output, times: int = 1, **earlier: Any) -> Exit:
     engine = service.start(scenario, **earlier)
     output.prepare([scenario.proposal, *scenario.files])
+    if isinstance(scenario.proposal, Path):
+        output = replace(output, source=scenario.proposal)
     run = TerminalRun(engine)
     with asyncio.Runner() as runner:
         if times == 1:
@@ -99,6 +104,7 @@ def _repeat(run: TerminalRun, runner: asyncio.Runner, output: Output, times: int
         stability = stability_of(reports)
         data = {"stability": stability.model_dump(), "debates": [report.model_dump(mode="json") for report in reports]}
         output.publish(stability_markdown(stability, reports), data)
+        output.save_revision(Revision(), run.engine.transcript)  # An earlier run's would not go with this report.
     for report in reports:
         output.save_files(report.files, report.id)
     return Exit.CTRL_C if run.interrupted else gravest(map(output.status, reports))

@@ -2,10 +2,12 @@
 
 from ._diffs import diff_lines
 from ._passages import section, sentences, split_sentences, statements, terms, title
+from ._patches import is_diff
 from ._quotes import is_quoted, locate
 from ._reader import Reader, expanded, read_bytes
 from ._retrieval import Background
 from ._rows import Row, Rows
+from ._saving import TextFile
 from ._similarity import NEAR_COPY, Similarity, lexical_similarity, near_copies, same_point, same_words_elsewhere
 from ._text import decode
 from ._titles import proposal_title
