@@ -51,7 +51,7 @@ def run(folder: Path, rows: int, flags: list[str]) -> None:
     lines = ({"id": number, "question": QUESTION, "proposal_text": PROPOSAL} for number in range(rows))
     path.write_text("".join(json.dumps(line) + "\n" for line in lines), "utf-8")
     command = [sys.executable, "-m", "autogen_debate", "batch", str(path), "--json", *flags]
-    environment, started = os.environ | {"DEBATE_HOME": str(folder)}, time.perf_counter()
+    environment, started = os.environ | {"DEBATE_HOME": str(folder), "DEBATE_CONFIG": os.devnull}, time.perf_counter()
     peak, busiest, decided, sampled = 0.0, 0, 0, 0.0
     with (
         (log := folder / "log").open("w") as errors,

@@ -19,6 +19,8 @@ MODEL_INFO = {
 
 # A shell's background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# Also for fixtures that outlast a test: nothing reads the config file of whoever runs the tests.
+os.environ["DEBATE_CONFIG"] = os.devnull
 
 
 @pytest.fixture(autouse=True)
@@ -32,6 +34,7 @@ def server(monkeypatch, tmp_path):
         monkeypatch.setenv(f"DEBATE_{provider.upper()}_BASE_URL", server.url)
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     monkeypatch.setenv("DEBATE_MODEL", "openai:test")
+    monkeypatch.setenv("DEBATE_CONFIG", os.devnull)
     monkeypatch.setenv("DEBATE_HOME", str(tmp_path / "home"))
     yield server
     server.close()

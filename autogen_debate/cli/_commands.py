@@ -26,6 +26,21 @@ app = typer.Typer(
 )
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"autogen-debate {version('autogen-debate')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[bool, Option("--version", callback=_print_version, help="Print the version and exit.")] = False,
+) -> None:
+    pass
+
+
 @app.command()
 def run(
     context: typer.Context,
@@ -102,8 +117,10 @@ def resume(
 ) -> None:
     """Carry on with a debate that stopped. No finished call is repeated."""
     from ..service import Service
-    from . import _gates, _output, _run, _scenarios
+    from . import _config, _gates, _output, _run, _scenarios
 
+    if model:
+        _config.Config.load().set_address()
     answer = {"approve": approve, "reject": reject, "guidance": guide, "grant_round": grant_round, "reason": reason}
     reply = _gates.from_flags(answer, overrule or [], say, by)
     changes = _scenarios.fields(context.params) | {"models": model or [], "here": here}
@@ -122,8 +139,10 @@ def rerun(
 ) -> None:
     """Hold a new debate with the scenario and documents of a stored one."""
     from ..service import Service
-    from . import _output, _run
+    from . import _config, _output, _run
 
+    if model:
+        _config.Config.load().set_address()
     service = Service()
     chosen = service.rerun(debate, model or [], base_url=base_url, rounds=rounds)
     raise typer.Exit(_run.start(service, chosen, _output.Output(json, out, fail_on)))

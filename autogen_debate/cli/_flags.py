@@ -37,7 +37,9 @@ Models = Annotated[
     list[str] | None,
     Option("--model", metavar="[ROLE=]PROVIDER:NAME", help="The model of all seats, or of one role or group."),
 ]
-OneModel = Annotated[str | None, Option("--model", metavar="PROVIDER:NAME", help="Default: DEBATE_MODEL, else local.")]
+OneModel = Annotated[
+    str | None, Option("--model", metavar="PROVIDER:NAME", help="Default: DEBATE_MODEL, the config file, or local.")
+]
 BaseUrl = Annotated[str | None, Option("--base-url", metavar="URL", help="The server of every model but a local: one.")]
 ContextTokens = Annotated[int | None, Option("--context-tokens", metavar="N", help="The models' context length.")]
 

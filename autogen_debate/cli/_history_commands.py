@@ -98,8 +98,10 @@ def stats(
         import asyncio
 
         from ..service import Service
+        from ._config import with_defaults
 
-        asyncio.run(Service(repository=repository).score_gains(debates, _output.tell, model=model, base_url=base_url))
+        settings = with_defaults({"model": model, "base_url": base_url})
+        asyncio.run(Service(repository=repository).score_gains(debates, _output.tell, **settings))
     measures = measure(repository, debates)
     if json:
         _output.print_json(measures.model_dump(mode="json"))

@@ -1,4 +1,4 @@
-"""From flags to a scenario. Flags beat the scenario file, which beats the environment."""
+"""From flags to a scenario. Flags beat the scenario file, which beats the environment and the config file."""
 
 import sys
 import unicodedata
@@ -11,6 +11,7 @@ from ..evidence import Reader
 from ..formats import DEFAULT_FORMAT, Scenario, format_names, from_file, from_format
 from ..record import Document, encodable
 from ..service import parsed_flag, seated
+from ._config import use_config
 from ._output import tell
 
 STDIN = "-"
@@ -66,6 +67,7 @@ class Scenarios:
     def __init__(self, flags: Flags, models: Sequence[str] | None, **overrides: Any) -> None:
         self.format, self.path, self.trust = flags["format"], flags["scenario"], flags["trust_scenario"]
         self._models, self._fields = models or [], fields(flags) | overrides
+        self._config = use_config()
         self._built: dict[str | None, Scenario] = {}
 
     def one(self, people: Sequence[str] = ()) -> Scenario:
@@ -85,8 +87,8 @@ class Scenarios:
 
     def _load(self, format: str | None) -> Scenario:
         if self.path is not None:
-            return from_file(Path(self.path), extends=format, trust=self.trust, **self._fields)
-        return from_format(format or DEFAULT_FORMAT, **self._fields)
+            return self._config.under(from_file(Path(self.path), extends=format, trust=self.trust, **self._fields))
+        return self._config.under(from_format(format or DEFAULT_FORMAT, **self._fields))
 
 
 def _concerns(flag: str, scenario: Scenario) -> bool:

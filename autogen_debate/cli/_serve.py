@@ -40,6 +40,7 @@ def serve(
     from ..models import is_loopback
     from ..service import Service, warn_if_no_worker
     from ..web import NewDebate, Settings, create_app
+    from ._config import with_defaults
     from ._output import tell
     from ._scenarios import fields
 
@@ -51,7 +52,8 @@ def serve(
             f"Serving beyond this machine needs a token. Set DEBATE_TOKEN to {SHORTEST_TOKEN} or more random letters "
             "and digits, or leave out --host and --allow-host."
         )
-    settings = Settings(model or [], offer or [], fields(context.params), token, [host, *(allow_host or [])], loopback)
+    limits = with_defaults(fields(context.params))
+    settings = Settings(model or [], offer or [], limits, token, [host, *(allow_host or [])], loopback)
     service = Service(temporal)
     for choice in [None, *settings.choices()]:  # A missing key should show now, and not at the first request.
         service.panel(settings.scenario(NewDebate(model=choice), []))

@@ -12,6 +12,7 @@ from ..evidence import decode, read_bytes
 from ..record import Report, Severity
 from ..service import Service
 from ..verification import verification_markdown
+from ._config import with_defaults
 from ._exit import Exit
 from ._output import Output, tell
 from ._scenarios import STDIN, read_stdin
@@ -19,7 +20,7 @@ from ._scenarios import STDIN, read_stdin
 
 def verify(debate: str, proposal: str, tests: bool, output: Output, settings: dict[str, Any]) -> Exit:
     report, revised = _report(debate), read_stdin() if proposal == STDIN else Path(proposal)
-    verifier = Service().verify(report, revised, tests=tests, **settings)
+    verifier = Service().verify(report, revised, tests=tests, **with_defaults(settings))
     output.prepare([revised, Path(debate)])
     tell(f"Checking with {verifier.checker.model.description}")
     result = asyncio.run(verifier.run())

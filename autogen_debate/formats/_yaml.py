@@ -14,6 +14,8 @@ MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
 MAX_NODES = 20_000
 
+_START = "A scenario starts with a line such as 'extends: review'."
+
 
 class _Loader(yaml.SafeLoader):
     """Refuses a repeated key, and keeps `no`, dates and `1.10` as they were typed: pydantic knows each field's type."""
@@ -54,7 +56,8 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return parse_yaml(decode(read_bytes(path, MAX_BYTES), str(path)), str(path))
 
 
-def parse_yaml(text: str, path: str) -> dict[str, Any]:
+def parse_yaml(text: str, path: str, start: str = _START) -> dict[str, Any]:
+    """`start` is the advice for a text that holds no keys."""
     # Text pasted from a web page or typed with a Chinese keyboard is laid out with spaces that YAML does not know.
     text = re.sub("(?m)^[ \u00a0\u3000]+", lambda run: run[0].replace("\u00a0", " ").replace("\u3000", "  "), text)
     text = re.sub(r"(?m)^( *(?:- +)?\w+:| *-)[\u00a0\u3000]+", r"\1 ", text)
@@ -71,7 +74,7 @@ def parse_yaml(text: str, path: str) -> dict[str, Any]:
         raise ScenarioError(f"{path}: a value cannot be read ({error}). Put it in single quotes.") from error
     if not isinstance(data, dict):
         what = "is empty" if data is None else "is not a mapping of keys"
-        raise ScenarioError(f"{path} {what}. A scenario starts with a line such as 'extends: review'.")
+        raise ScenarioError(f"{path} {what}. {start}")
     return data
 
 
