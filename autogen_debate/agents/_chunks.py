@@ -47,7 +47,9 @@ def next_chunk(
     more_to_read = False
     if tokens > room - max(largest, room // 10):
         positions = {item.id: item.position(text) for item in due}
-        largest = max(map(size, sorted(due, key=lambda item: positions[item.id])[:most_items]), default=0)
+        nearest = {item.id for item in sorted(due, key=lambda item: positions[item.id])[:most_items]}
+        here = [item for item in due if item.id in nearest]
+        largest = max(map(size, here), default=0)
         share = max(min(room * (SECTION_SHARE if due else 0.85), room - largest), room / 5)
         # An edit that deletes the last words lies at the very end, where a section would be empty.
         start = min(min([*unread, *positions.values()], default=0), max(len(text) - LEAST_SECTION // 2, 0))
@@ -55,7 +57,7 @@ def next_chunk(
         # One stretch of a text can be far denser than the whole, as Chinese is beside code.
         while estimate_tokens(text[span[0] : span[1]]) > share * 1.1 and span[1] - span[0] > LEAST_SECTION:
             span = section(text, start, (span[1] - span[0]) * 3 // 4)
-        here = [item for item in due if span[0] <= positions[item.id] < span[1]]
+        here = [item for item in here if span[0] <= positions[item.id] < span[1]]
         more_to_read = span[1] < len(text) and any(offset >= span[1] for offset in unread)
         text = text[span[0] : span[1]]
     room -= estimate_tokens(text)

@@ -157,8 +157,12 @@ class View:
     def _chunk(self, room: int) -> Chunk:
         handler, per_item = self.handler, self.handler.item_tokens()
 
+        sizes: dict[str, int] = {}
+
         def size(objection: Objection) -> int:
-            return estimate_tokens(handler.thread(objection)) + per_item
+            if objection.id not in sizes:
+                sizes[objection.id] = estimate_tokens(handler.thread(objection)) + per_item
+            return sizes[objection.id]
 
         most = handler.most_items(self._reply_tokens)
         chunk = next_chunk(handler.proposal, handler.due(), handler.unread(), size, room, most)

@@ -19,7 +19,7 @@ from ._model import Health, Model
 from ._parameters import LIMIT_FIELDS, Request, schema_in_words
 from ._replies import without_thinking
 from ._response import RawResponse
-from ._tokens import SMALLEST_CONTEXT_TOKENS, estimate_tokens, fewest_tokens, looks_like_a_limit
+from ._tokens import SMALLEST_CONTEXT_TOKENS, estimate_tokens, is_too_few, looks_like_a_limit
 
 HOSTED_TIMEOUT, EMBEDDED_TIMEOUT = 300, 1200
 SLOW_TOKENS_PER_SECOND = 30
@@ -178,7 +178,7 @@ class ModelCall:
         counted, doubted = self.raw.prompt_tokens, self.request.doubted_count
         if counted < SMALLEST_CONTEXT_TOKENS:  # No context is so small: the server does not count properly.
             return
-        if abs(counted - doubted) <= 8 or counted < fewest_tokens(self.prompt_text) - SMALLEST_CONTEXT_TOKENS // 4:
+        if abs(counted - doubted) <= 8 or is_too_few(counted, self.prompt_text):
             raise ModelFailure(
                 "truncated",
                 f"the server read only {counted} of about {self.prompt_tokens} prompt tokens. Enlarge "

@@ -22,10 +22,12 @@ def estimate_tokens(text: str) -> int:
     return round(plain / 3.6) + len(text) - plain
 
 
-def fewest_tokens(text: str) -> int:
-    """No tokenizer needs fewer than this, so a server that counts fewer has dropped part of the prompt."""
-    fewest = sum(share * len(pattern.findall(text)) for pattern, share in _FEWEST_PER_MATCH)
-    return round(min(fewest, 0.8 * estimate_tokens(text)))  # Some gateways only count characters.
+def is_too_few(tokens: int, text: str) -> bool:
+    """Whether any tokenizer needs more. A server that counts so few has dropped part of the prompt."""
+    with_margin = tokens + SMALLEST_CONTEXT_TOKENS // 4
+    if with_margin >= 0.8 * estimate_tokens(text):  # Some gateways only count characters.
+        return False
+    return with_margin < sum(share * len(pattern.findall(text)) for pattern, share in _FEWEST_PER_MATCH)
 
 
 def looks_like_a_limit(tokens: int) -> bool:

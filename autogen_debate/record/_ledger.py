@@ -118,7 +118,7 @@ class Ledger:
         return [objection for objection in self.objections.values() if objection.needs_answer]
 
     def to_follow_up(self, seat: str) -> list[Objection]:
-        return [item for item in self.still_open() if item.raised_by == seat and item.awaits_follow_up]
+        return [item for item in self.raised_by(seat) if item.repeats is None and item.awaits_follow_up]
 
     def to_rule(self) -> list[Objection]:
         return [objection for objection in self.originals if self._needs_ruling(objection)]

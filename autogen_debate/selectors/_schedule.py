@@ -21,12 +21,15 @@ class Slot:
 def upcoming(scenario: Scenario, transcript: Transcript) -> Iterator[Slot]:
     """The slots ahead in which someone can speak, nearest first."""
     slots = (Slot(*place, waiting(scenario, transcript, *place)) for place in _ahead(scenario, transcript))
-    ahead = [slot for slot in slots if slot.seats]
-    if owed := _owed(scenario, transcript):
-        # An answer or a ruling waits for the rest of the round in which a challenger has just been made up.
-        earlier = scenario.phases[: scenario.phases.index(owed.phase)] if TRAITS[owed.phase.kind].responds else []
-        first = takewhile(lambda slot: slot.phase in earlier and slot.round <= transcript.round, ahead)
-        ahead.insert(len(list(first)), owed)
+    with_work = (slot for slot in slots if slot.seats)
+    owed = _owed(scenario, transcript)
+    if owed is None:
+        return with_work
+    # An answer or a ruling waits for the rest of the round in which a challenger has just been made up.
+    ahead = list(with_work)
+    earlier = scenario.phases[: scenario.phases.index(owed.phase)] if TRAITS[owed.phase.kind].responds else []
+    first = takewhile(lambda slot: slot.phase in earlier and slot.round <= transcript.round, ahead)
+    ahead.insert(len(list(first)), owed)
     return iter(ahead)
 
 
