@@ -102,6 +102,13 @@ def test_a_spreadsheet_gives_the_same_debates_as_json_lines(command, tmp_path, e
     assert (command("batch", sheet, *ONE_ROUND).lines, len(expected)) == (expected, 1)
 
 
+@pytest.mark.parametrize("rows", ["csv\nid,question\n1,Why?", 'json\n{"id": "1", "question": "Why?"}'])
+def test_a_code_fence_around_the_rows_is_no_row(command, tmp_path, rows):
+    (path := tmp_path / "rows.txt").write_text(f"```{rows}\n```\n")
+    result = command("batch", path, *ONE_ROUND)
+    assert ([line["input_id"] for line in result.lines], result.status) == (["1"], 0)
+
+
 def test_a_broken_cell_does_not_swallow_the_rows_below(command, tmp_path):
     (sheet := tmp_path / "rows.csv").write_text('id,question\n1,"Open\n2,Fine?\n3,One, two?\n4,"Two\nlines?"\n,Who?\n')
     result = command("batch", sheet, *ONE_ROUND)

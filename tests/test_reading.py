@@ -156,6 +156,10 @@ BAD_FILES = {
     "cut.xlsx": (lambda: zipped({"xl/workbook.xml": "<a/>"}), "damaged.*Save it again"),
     "plan.odt": (lambda: zipped({"content.xml": "<a/>"}), "OpenDocument file. Give"),
     "cut.ipynb": (lambda: b'{"cells": [', "damaged notebook.*save it again"),
+    "odd.ipynb": (
+        lambda: b'{"cells": [{"cell_type": "code", "source": "", "outputs": [{"output_type": "x", "text": "1"}]}]}',
+        "damaged notebook",
+    ),
     "app.html": (lambda: b"<html><div id=root></div><script>go()</script></html>", "no text outside its scripts"),
     "long.pdf": (lambda: pdf(*["x"] * 1001), "more than 1000 pages. Split"),
     "huge.log": (lambda: b"x" * 20_000_001, "limit of 20 MB. Give"),

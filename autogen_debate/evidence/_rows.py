@@ -18,6 +18,8 @@ LINES_ABOVE_HEADER = 20
 DELIMITERS = ",;\t|"
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
+# Rows copied from a chat or a wiki come in a code block.
+_FENCED = re.compile(r"\s*?```\w* *(\n.*\n)```\s*", re.DOTALL)
 _UNREADABLE = "\0"
 
 
@@ -36,6 +38,9 @@ class Rows:
         self.ignored: dict[str, None] = {}
         """The keys that mean nothing to us, in the order met."""
         self._text = _text(read_bytes(path, MAX_FILE_BYTES), str(path))
+        fenced = _FENCED.fullmatch(self._text)
+        if fenced:
+            self._text = "\n" * self._text.count("\n", 0, fenced.start(1)) + fenced[1]
         if not self._text.strip():
             raise InputError(f"{path} is empty. Give one row a line, each with an id and a question.")
         if re.match(r"\s*\[\s*\{", self._text) or re.match(r"\s*\{\s*\n\s*\"", self._text):

@@ -40,7 +40,7 @@ def _output(output: dict[str, Any], name: str) -> str:
         return "".join(output["text"])
     if output["output_type"] == "error":
         return f"{output['ename']}: {output['evalue']}"
-    data = output.get("data", {})
+    data = output["data"]
     text = next(("".join(data[kind]) for kind in _TEXT_TYPES if kind in data), "")
     if any(kind.startswith("image/") for kind in data):
         return picture(text)
