@@ -243,7 +243,7 @@ QUOTES = {
     "Passwords are stored in plain text.": "plan.md, line 3",
     "“passwords are  stored in *plain* text. We will take backups”": "plan.md, line 3",
     "Writes go to [...] for a week": "plan.md, line 2",
-    "the worker copies … 0003": "plan.md, line 5",
+    "the worker copies … 0003": "plan.md, line 7",
     "checks the totals, and then deletes the old rows. Rule 0031 … to its shard": "plan.md, line 39",
     "密码以明文保存,没有备份": "notes.md, line 2",
     "Passwords are hashed.": "quote not found",

@@ -97,6 +97,8 @@ class TextIndex:
 
     def matches(self, parts: list[str]) -> list[Match]:
         found = {match.first: match for reading in self._readings for match in reading.matches(parts)} if parts else {}
+        if len(parts) > 1:  # Of the starts from which an ellipsis reaches one end, the nearest is meant.
+            found = {match.last: match for match in sorted(found.values())}
         return sorted(found.values())
 
 
