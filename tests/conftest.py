@@ -8,6 +8,7 @@ from autogen_ext.models.openai import OpenAIChatCompletionClient
 from autogen_debate import DebateTeam
 from autogen_debate.models._providers import providers
 
+from .support.chat import App
 from .support.command import in_process
 from .support.replies import QUESTION
 from .support.server import Server
@@ -44,10 +45,16 @@ def server(monkeypatch, tmp_path):
 def client(server):
     """Builds AutoGen's own OpenAI client, as a user would."""
 
-    def build(model="test"):
-        return OpenAIChatCompletionClient(model=model, base_url=server.url, api_key="none", model_info=MODEL_INFO)
+    def build(model="test", **info):
+        info = MODEL_INFO | info
+        return OpenAIChatCompletionClient(model=model, base_url=server.url, api_key="none", model_info=info)
 
     return build
+
+
+@pytest.fixture
+def app(server, client):
+    return App(server, client)
 
 
 @pytest.fixture

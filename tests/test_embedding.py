@@ -8,9 +8,10 @@ from autogen_agentchat.teams import DiGraphBuilder, GraphFlow, RoundRobinGroupCh
 from autogen_agentchat.tools import AgentTool
 from autogen_core import CancellationToken
 
-from autogen_debate import DebateAgent, Report
+from autogen_debate import DebateAgent
 from autogen_debate.termination import RoundLimitTermination, VerdictTermination
 
+from .support.chat import full_report
 from .support.replies import PROPOSAL, QUESTION
 from .support.server import HANG, Completion, error
 
@@ -25,10 +26,6 @@ def writer(client, server):
 @pytest.fixture
 def panel(client):
     return DebateAgent.from_format("review", name="panel", model_client=client(), close_when=RoundLimitTermination(1))
-
-
-def full_report(message):
-    return Report.model_validate_json(message.metadata["report"])
 
 
 async def test_the_outer_chat_sees_one_message_with_the_whole_usage(writer, panel, server):

@@ -13,7 +13,7 @@ PUBLIC = {
     "autogen_debate.selectors": {"Floor", "ModelSelector", "PhaseSelector", "RoundRobinSelector", "Step"},
     "autogen_debate.termination": {
         "ConsensusTermination", "DeadlockTermination",
-        "RepetitionTermination", "RoundLimitTermination", "VerdictTermination",
+        "RepetitionTermination", "RoundLimitTermination", "VerdictTermination", "decision_is", "no_verdict",
     },
 }  # fmt: skip
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from autogen_agentchat.agents import AssistantAgent
 from autogen_agentchat.base import ChatAgent, Response
-from autogen_agentchat.messages import StructuredMessage, TextMessage, ToolCallSummaryMessage
-from autogen_core import CancellationToken
+from autogen_agentchat.messages import MultiModalMessage, StructuredMessage, TextMessage, ToolCallSummaryMessage
+from autogen_core import CancellationToken, Image
 
 from ..interop import key_of
 from ..models import (
@@ -30,11 +30,13 @@ from ..record import Call
 _IN_USE: weakref.WeakKeyDictionary[ChatAgent, asyncio.Lock] = weakref.WeakKeyDictionary()
 
 
-async def _run_agent(agent: ChatAgent, text: str | None, *, reset: bool) -> Response:
+async def _run_agent(agent: ChatAgent, text: str | list[str | Image] | None, *, reset: bool) -> Response:
     token = CancellationToken()
     try:
         if reset:
             await agent.on_reset(token)
+        if isinstance(text, list):
+            return await agent.on_messages([MultiModalMessage(content=text, source="user")], token)
         return await agent.on_messages([TextMessage(content=text, source="user")] if text else [], token)
     finally:
         token.cancel()  # Tools run in tasks of their own, which only the token reaches.
@@ -93,7 +95,8 @@ class UserAgentBackend:
             async with context.budget.grant(model, estimate_tokens(text), request.max_tokens, context.policy.timeout):
                 prompt = [{"role": "user", "content": model.redact(text)}]
                 call = Call(step=context.step, speaker=context.seat, model=model.label, prompt=prompt)
-                response = await _run_agent(self._agent, text, reset=reset)
+                shown = request.with_pictures(text) if reset and request.pictures else text
+                response = await _run_agent(self._agent, shown, reset=reset)
         except Exception as error:
             if call is None or not (isinstance(error, ModelFailure) or is_provider_error(error)):
                 raise

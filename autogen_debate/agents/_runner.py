@@ -1,7 +1,7 @@
 """A seat taking its turn: the view that it is shown, and whether its reply can stand."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from ..evidence import Background
@@ -77,9 +77,12 @@ class TurnRunner:
         inspector.announce(question.standing.faults, question.prepared, sent_back=False)
         for cut in question.prepared.cuts:
             context.warn(cut, name=question.name, model=model.label)
-        return question.prepared.turn(
-            await question.with_salvage(question.move) or question.move, question.standing.novelty
-        )
+        if self.transcript.header.brief.pictures and not model.vision:
+            context.warn("pictures_hidden", name=question.name, model=model.label)
+        move = await question.with_salvage(question.move) or question.move
+        turn = question.prepared.turn(move, question.standing.novelty)
+        turn.saw_pictures = bool(question.request.pictures)
+        return turn
 
     async def consult(self, view: str, request: Request, context: CallContext) -> dict[str, Any]:
         """A structured answer that is no turn, such as a speaker's name. Raises ModelFailure."""
@@ -101,6 +104,8 @@ class _TurnQuestion(Question):
     async def prepare(self, model: Model) -> None:
         self.prepared = await self._runner.prepare(self._step, model)
         self.view, self.request = self.prepared.view, self.prepared.request
+        if model.vision:
+            self.request = replace(self.request, pictures=self._runner.transcript.header.brief.pictures)
         self.shrinkable_tokens = estimate_tokens(self._runner.system_message + self.view) + self.request.max_tokens
         self.standing, self._sent_back, self._owed = Findings(), list[Fault](), 0
 

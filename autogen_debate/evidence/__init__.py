@@ -4,7 +4,7 @@ from ._diffs import diff_lines
 from ._passages import section, sentences, split_sentences, statements, terms, title
 from ._patches import is_diff
 from ._quotes import is_quoted, locate
-from ._reader import Reader, expanded, read_bytes
+from ._reader import Reader, expanded, joined_text, read_bytes
 from ._retrieval import Background
 from ._rows import Row, Rows
 from ._saving import TextFile

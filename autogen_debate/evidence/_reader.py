@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO
@@ -90,10 +91,7 @@ class Reader:
         unread = folder.unread + [cause for item in documents for cause in item.unread]
         if len(documents) == 1:
             return documents[0].model_copy(update={"unread": unread})
-        # A line that looks like a heading is indented, so that no file can pass its words off as another's.
-        bodies = ((one_line(item.name), FILE_HEADING.sub(r" \g<0>", item.text)) for item in documents)
-        text = "\n\n".join(f"==> {name} <==\n{body}" for name, body in bodies)
-        return Document(name=_shown(path), text=text, joined=True, unread=unread)
+        return Document(name=_shown(path), text=joined_text(documents), joined=True, unread=unread)
 
     def tree(self, folder: Path) -> dict[str, str]:
         """The text of each file, by its path inside the folder."""
@@ -184,3 +182,9 @@ def _shown(path: Path) -> str:
     if absolute.is_relative_to(Path.cwd()):
         return encodable(absolute.relative_to(Path.cwd()).as_posix())
     return encodable(Path(*absolute.parts[-2:]).as_posix())
+
+
+def joined_text(documents: Sequence[Document]) -> str:
+    # A line that looks like a heading is indented, so that no file can pass its words off as another's.
+    bodies = ((one_line(item.name), FILE_HEADING.sub(r" \g<0>", item.text)) for item in documents)
+    return "\n\n".join(f"==> {name} <==\n{body}" for name, body in bodies)

@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, Literal, NamedTuple, Protocol, cast
 
@@ -110,6 +110,11 @@ def sdk_facts(client: Any) -> SdkFacts | None:
 
 def is_cache(client: object) -> bool:
     return _is_a(client, "cache", "ChatCompletionCache")
+
+
+def info_of(holder: ChatCompletionClient | ChatAgent) -> Mapping[str, Any]:
+    """The `model_info` of a client, or of an agent's client. Empty for an agent that has none."""
+    return getattr(getattr(holder, "_model_client", holder), "model_info", {})
 
 
 def key_of(holder: ChatCompletionClient | ChatAgent) -> str:

@@ -24,6 +24,7 @@ from ._tokens import SMALLEST_CONTEXT_TOKENS, estimate_tokens, is_too_few, looks
 HOSTED_TIMEOUT, EMBEDDED_TIMEOUT = 300, 1200
 SLOW_TOKENS_PER_SECOND = 30
 MAX_TOOL_ROUNDS = 5
+PICTURE_TOKENS = 1500
 PADDING = f"\n\nIgnore this line: {' '.join(map(str, range(100, 130)))}"
 
 _ROLES = {"SystemMessage": "system", "UserMessage": "user", "AssistantMessage": "assistant"}
@@ -84,7 +85,7 @@ class ModelCall:
             suffix = PADDING + suffix
         self.messages = _completed(messages, request.examples, suffix)
         self.prompt_text = "\n".join(str(message.content) for message in self.messages)
-        self.prompt_tokens = estimate_tokens(self.prompt_text)
+        self.prompt_tokens = estimate_tokens(self.prompt_text) + PICTURE_TOKENS * len(request.pictures)
 
     async def run(self, context: CallContext) -> CreateResult:
         """Reserve the cost, send, check that the reply is whole, and record the call whatever came of it."""
@@ -130,15 +131,23 @@ class ModelCall:
         warnings.filterwarnings("ignore", _NOISE, UserWarning, r"autogen_debate\.")
         if streamed:
             self.arguments["stream"] = True
-            result = await self._read_stream(client.create_stream(self.messages, **options), context)
+            result = await self._read_stream(client.create_stream(self._with_pictures(), **options), context)
         else:
-            result = await client.create(self.messages, **options)
+            result = await client.create(self._with_pictures(), **options)
         if isinstance(result.content, str):
             result.content = model.redact(result.content)
         result.thought = result.thought and model.redact(result.thought)
         raw.cached = result.cached and model.cache is not None
         raw.complete(result)
         return result
+
+    def _with_pictures(self) -> list[LLMMessage]:
+        """They join the view only here, so that the record of each call does not hold them again."""
+        messages = list(self.messages)
+        if self.request.pictures:
+            last = max(index for index, message in enumerate(messages) if isinstance(message, UserMessage))
+            messages[last] = UserMessage(content=self.request.with_pictures(str(messages[last].content)), source="user")
+        return messages
 
     async def _tap(self, create: Callable[..., Any], request: dict[str, Any]) -> Any:
         """Between AutoGen and the SDK: send exactly our arguments, and see the response as it came."""

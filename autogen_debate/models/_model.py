@@ -73,6 +73,7 @@ class Model:
     price_list: str | None = None
     key: str = field(default="", repr=False)
     key_variable: str = ""
+    vision: bool = False
     small: bool = False
     """Small enough to need one short task at a time, and a tighter grammar."""
     reply_room: int = 1

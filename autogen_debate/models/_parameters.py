@@ -2,10 +2,13 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from autogen_core import Image
+
+from ..record import Picture
 from ._providers import JsonMode, Provider
 from ._schemas import Schema, for_server, with_references
 
@@ -36,6 +39,10 @@ class Request:
     """How many times `max_tokens` the reply may take."""
     doubted_count: int = 0
     """A count of prompt tokens that may be the server's limit. The prompt is then padded, to see if it grows."""
+    pictures: Sequence[Picture] = ()
+
+    def with_pictures(self, text: str) -> list[str | Image]:
+        return [text, *(part for item in self.pictures for part in (f"[{item.name}]", Image.from_base64(item.png)))]
 
 
 @dataclass

@@ -17,6 +17,7 @@ from ._events import (
     Note,
     Option,
     Parent,
+    Picture,
     Poll,
     RunEnded,
     RunStarted,

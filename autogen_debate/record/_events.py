@@ -27,6 +27,14 @@ class Document(BaseModel):
     """The files and pages of it that could not be read. A proposal that has any is not approved."""
 
 
+class Picture(BaseModel):
+    name: str
+    """What the text calls it."""
+    source: str
+    png: str
+    """In base64."""
+
+
 class Brief(BaseModel):
     question: str
     background: str = ""
@@ -36,6 +44,9 @@ class Brief(BaseModel):
     pinned: list[str] = []
     proposal: Document | None = None
     documents: list[Document] = []
+    authors: list[str] = []
+    """The agents of an outer chat whose messages are the proposal."""
+    pictures: list[Picture] = []
 
 
 class Parent(BaseModel):
@@ -162,6 +173,7 @@ class Turn(SeatEvent):
     """The seat has more sections or batches to go in this phase."""
     novelty: float | None = None
     """The share of the turn that repeats no earlier point."""
+    saw_pictures: bool = False
 
 
 class Absence(SeatEvent):

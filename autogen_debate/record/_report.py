@@ -124,6 +124,8 @@ class Report(BaseModel):
     parent: Parent | None = None
     alerts: list[Alert] = []
     unread: list[str] = []
+    authors: list[str] = []
+    """The agents of an outer chat whose text was reviewed."""
     title: str = ""
     """What the submitted proposal is called."""
 
@@ -188,6 +190,7 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         parent=header.parent,
         alerts=alerts_of(transcript),
         unread=transcript.unread,
+        authors=header.brief.authors,
     )
 
 

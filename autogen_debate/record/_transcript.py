@@ -201,9 +201,12 @@ class Transcript:
 
     @property
     def unread(self) -> list[str]:
-        """The files and pages of the proposal that could not be read."""
-        proposal = self.header.brief.proposal
-        return proposal.unread if proposal else []
+        """The files and pages of the proposal that could not be read, and the pictures that no reviewer has seen."""
+        brief, reviewers = self.header.brief, self.header.challengers or self.header.names
+        unread = brief.proposal.unread if brief.proposal else []
+        if not brief.pictures or any(turn.saw_pictures and turn.speaker in reviewers for turn in self.turns):
+            return unread
+        return unread + [self.say("picture_unseen", name=item.name, source=item.source) for item in brief.pictures]
 
     def unheard(self) -> list[str]:
         """The challengers whose last turn failed, or who have not read the whole proposal."""

@@ -83,6 +83,8 @@ class _Writer(Proceedings):
         if verdict and verdict.decided_by:
             yield self.say("decided_by", name=escape(verdict.decided_by))
         yield self.field(self.say("question"), escape(report.question))
+        if report.authors:
+            yield self.say("reviewed_text", names=escape(", ".join(report.authors)))
         if parent := report.parent:
             yield self.say(f"parent_{parent.relation}", id=escape(parent.id), version=parent.version)
         if self.objections:

@@ -7,3 +7,4 @@ from ._iteration import precedent
 from ._options import assemble
 from ._setup import Clients, Panel, Resources
 from ._team import DebateTeam
+from ._tool import DebateTool

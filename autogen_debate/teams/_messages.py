@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from autogen_agentchat.messages import BaseChatMessage, TextMessage
+from autogen_agentchat.messages import TextMessage
 from autogen_core.models import RequestUsage
 
 from ..formats import Scenario
@@ -11,7 +11,6 @@ from ..record import (
     Absence,
     Call,
     Challenge,
-    Report,
     Speech,
     Transcript,
     Turn,
@@ -80,16 +79,3 @@ def step_messages(scenario: Scenario, transcript: Transcript) -> tuple[list[Text
     if score := next((event.score for event in events if event.score), None):
         messages[-1].metadata["score"] = str(score)
     return messages, phase_over
-
-
-def result_message(report: Report, source: str, content: str, usage: RequestUsage | None) -> TextMessage:
-    decision = report.verdict.decision if report.verdict else ""
-    metadata = {"debate_id": report.id, "language": report.language, "status": report.status, "decision": decision}
-    return TextMessage(content=content, source=source, metadata=metadata, models_usage=usage)
-
-
-def split_task(messages: Sequence[BaseChatMessage]) -> tuple[BaseChatMessage, BaseChatMessage | None]:
-    """The outer task, and the latest message of another agent."""
-    task = next((message for message in messages if message.source == "user"), messages[0])
-    others = [item for item in messages if item is not task and item.source != "user" and item.to_text().strip()]
-    return task, others[-1] if others else None

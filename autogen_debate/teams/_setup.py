@@ -15,6 +15,7 @@ from ..agents import CLERK_ROLE, ModelBackend, TurnRunner, UserAgentBackend, pro
 from ..errors import InputError, ScenarioError
 from ..evidence import Background, Reader, proposal_title
 from ..formats import CLERK, Role, Scenario, render, translated
+from ..interop import info_of
 from ..models import (
     EMBEDDED,
     Backend,
@@ -31,6 +32,7 @@ from ..models import (
     priced,
 )
 from ..record import Brief, Document, Header, RunStarted, Transcript, detect_language, encodable, say
+from ._conversation import Submission
 
 Clients = ChatCompletionClient | Sequence[ChatCompletionClient]
 Tool = BaseTool[Any, Any] | Callable[..., Any]
@@ -112,6 +114,7 @@ class Panel:
         role.fallback = [self._pinned(spec) for spec in role.fallback or self.scenario.fallback]
         models += [self._model(spec.model_dump_json(), self._connect, spec) for spec in role.fallback]
         for model in models:
+            model.vision = bool(info_of(model.client or self.resources.agents[seat]).get("vision"))
             model.context_tokens = min(model.context_tokens, self.scenario.context_tokens or model.context_tokens)
             self._check_model(seat, model)
         return models
@@ -231,6 +234,12 @@ class Panel:
                 **scenario.model_dump(include={"background", "goal", "constraints", "focus", "pinned"}),
             ),
         )
+
+    def header_for(self, submission: Submission) -> Header:
+        header = self.header(submission.question, submission.proposal)
+        header.brief.documents += submission.remarks
+        header.brief.authors, header.brief.pictures = submission.authors, submission.pictures
+        return header
 
     def speakers(self, transcript: Transcript) -> dict[str, TurnRunner]:
         header, scenario = transcript.header, self.scenario

@@ -1,25 +1,30 @@
 """The debate as an AutoGen group chat."""
 
 import asyncio
+from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import ExitStack, aclosing, nullcontext, suppress
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 from autogen_agentchat.base import TaskResult
 from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, TextMessage
 from autogen_core import CancellationToken, Component
 
-from ..errors import DebateError, InputError, StoreError
-from ..formats import CLERK, Scenario
+from ..errors import DebateError, InputError, ScenarioError, StoreError
+from ..formats import CLERK, DEFAULT_FORMAT, Scenario, from_file, from_format
 from ..interop import ConductedGroupChat, Pause
-from ..record import STATE_TYPE, Document, Report, Transcript, build_report, encodable
+from ..record import STATE_TYPE, Report, Transcript, build_report, encodable
 from ..reports import to_markdown
 from ..selectors import as_selector
+from ._answer import result_message
 from ._conditions import Conditions
+from ._config import DebateConfig, keywords_from, to_config
+from ._conversation import Conversation, Submission
 from ._debate import Debate
 from ._gates import Reply
-from ._messages import result_message, split_task, task_message, usage_of
-from ._options import Buildable, DebateConfig, Options, assemble
+from ._messages import task_message, usage_of
+from ._options import Options, assemble
 from ._run import NOTHING_SAID, Run, Seat
 from ._setup import Panel
 
@@ -33,6 +38,7 @@ class DebateChat(ConductedGroupChat):
         self._options, self._panel, self._transcript = options, panel, transcript
         self._selector = as_selector(options.selector or panel.scenario.selector)
         self._run: Run | None = None
+        self._conversation = Conversation()
         seats = [Seat(seat, role.profile or seat, self._current_run) for seat, role in panel.scenario.roles.items()]
         description = options.description or panel.scenario.description or "A debate."
         super().__init__(options.name, description, seats, self._current_run)
@@ -80,7 +86,7 @@ class DebateChat(ConductedGroupChat):
     ) -> AsyncGenerator[Message | TaskResult, None]:
         """The task, a message for each turn, the report, and the TaskResult."""
         await self._require_idle("run")
-        transcript, opening = self._take_task(task)
+        transcript, opening = await self._take_task(task, cancellation_token, output_task_messages)
         messages: list[Message] = list(opening) if output_task_messages else []
         calls_before, stop_reason = len(transcript.calls), None
         conditions = Conditions(self._panel.scenario, self._options.close_when, self._options.termination_condition)
@@ -96,7 +102,7 @@ class DebateChat(ConductedGroupChat):
             if report.status != "interrupted":
                 clerk_calls = [call for call in transcript.calls[calls_before:] if call.speaker == CLERK]
                 usage = usage_of(clerk_calls) if clerk_calls else None
-                result = result_message(report, self.name, to_markdown(report), usage)
+                result = result_message(report, self._panel.scenario, self.name, to_markdown(report), usage)
                 await conditions.show([result])
                 stop_reason = conditions.stop_reason if report.status == "decided" else None
                 messages.append(result)
@@ -105,18 +111,24 @@ class DebateChat(ConductedGroupChat):
             await conditions.reset()
         yield TaskResult(messages=messages, stop_reason=stop_reason or report.stop_reason)
 
-    def _take_task(
-        self, task: str | BaseChatMessage | Sequence[BaseChatMessage] | None
+    async def _take_task(
+        self,
+        task: str | BaseChatMessage | Sequence[BaseChatMessage] | None,
+        token: CancellationToken | None,
+        echo: bool,
     ) -> tuple[Transcript, list[BaseChatMessage]]:
+        # This is how an outer team calls, with only the messages that are new since our last turn.
+        nested = isinstance(task, list) and not echo
         if isinstance(task, str):
             task = TextMessage(content=task, source="user")
         given = [task] if isinstance(task, BaseChatMessage) else list(task or ())
         if not all(isinstance(message, BaseChatMessage) for message in given):
             raise InputError("A task is a string, a chat message or a list of chat messages.")
         if given:
-            question, other = split_task(given)
-            proposal = Document(name=other.source, text=encodable(other.to_text())) if other else None
-            self._transcript = Transcript(self._panel.header(question.to_text(), proposal))
+            conversation = (self._conversation if nested else Conversation()).hear(given, token)
+            submission = await conversation.submission(self._options.proposal_from)
+            self._transcript = Transcript(self._panel.header_for(submission))
+            self._conversation = conversation if nested else Conversation()
         elif self._transcript is None:
             self._transcript = Transcript(self._panel.header(""))
             given = [task_message(self._transcript)]
@@ -192,11 +204,15 @@ class DebateChat(ConductedGroupChat):
         await self._require_idle("reset")
         self._follow_event_loop()
         await super().reset()
-        self._transcript = None
+        self._transcript, self._conversation = None, Conversation()
 
     async def save_state(self) -> Mapping[str, Any]:
         """The transcript, as plain JSON data. It can be taken at any moment, also during a run."""
-        return {"type": STATE_TYPE, "transcript": self._transcript.dump() if self._transcript else None}
+        state: dict[str, Any] = {
+            "type": STATE_TYPE,
+            "transcript": self._transcript.dump() if self._transcript else None,
+        }
+        return state | {"heard": self._conversation.dump()} if self._conversation.heard else state
 
     async def load_state(self, state: Mapping[str, Any]) -> None:
         await self._require_idle("load a state")
@@ -214,7 +230,42 @@ class DebateChat(ConductedGroupChat):
                     f"This state is from a debate among {', '.join(transcript.header.names)}, in the format "
                     f"{transcript.header.format}. Load it into a team with the same roles and phases."
                 )
-        self._transcript = transcript
+        self._transcript, self._conversation = transcript, Conversation.load(state.get("heard", ()))
+
+
+async def one_debate(
+    options: Options, panel: Panel, submission: Submission, token: CancellationToken
+) -> AsyncGenerator[BaseAgentEvent | Report, None]:
+    """In a chat of its own, so that debates can run side by side. The events for an outer stream, then the report."""
+    chat = DebateChat(await options.for_one_debate(), panel, Transcript(panel.header_for(submission)))
+    async with aclosing(chat.run_stream(cancellation_token=token)) as stream:
+        async for message in stream:
+            if isinstance(message, BaseAgentEvent):
+                yield message
+    yield chat.report()
+
+
+class Buildable(ABC):
+    """The ways to build a team or an agent."""
+
+    @abstractmethod
+    def __init__(self, scenario: Scenario, **keywords: Any) -> None: ...
+
+    @classmethod
+    def from_format(cls, format: str = DEFAULT_FORMAT, **keywords: Any) -> Self:
+        """Build on a built-in format. Any scenario field can be a keyword."""
+        own, scenario_fields = Options.split(keywords)
+        return cls(from_format(format, **scenario_fields), **own)
+
+    @classmethod
+    def from_file(cls, path: str | Path, *, trust: bool = False, **keywords: Any) -> Self:
+        """Build from a scenario file. Only with `trust` may the file choose servers and read hidden files."""
+        own, scenario_fields = Options.split(keywords)
+        return cls(from_file(Path(path), trust=trust, **scenario_fields), **own)
+
+    @classmethod
+    def _from_config(cls, config: DebateConfig) -> Self:
+        return cls(Scenario.model_validate(config.scenario), **keywords_from(config))
 
 
 class DebateTeam(DebateChat, Buildable, Component[DebateConfig]):
@@ -228,6 +279,8 @@ class DebateTeam(DebateChat, Buildable, Component[DebateConfig]):
 
     def __init__(self, scenario: Scenario, **keywords: Any) -> None:
         super().__init__(*assemble(scenario, keywords))
+        if self._options.handoffs:
+            raise ScenarioError("handoffs: a Swarm takes agents, not teams. Use DebateAgent.")
 
     def _to_config(self) -> DebateConfig:
-        return self._options.to_config(self._panel.scenario)
+        return to_config(self._options, self._panel.scenario)

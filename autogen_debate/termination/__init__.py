@@ -1,6 +1,7 @@
 """Termination conditions. Each works in a `DebateTeam` and in AutoGen's own teams."""
 
 from ._conditions import ConsensusTermination, RepetitionTermination, RoundLimitTermination, VerdictTermination
+from ._edges import decision_is, no_verdict
 from ._progress import ConvergenceTermination, DeadlockTermination, StanceTermination
 
 __all__ = [
@@ -9,4 +10,6 @@ __all__ = [
     "RepetitionTermination",
     "RoundLimitTermination",
     "VerdictTermination",
+    "decision_is",
+    "no_verdict",
 ]

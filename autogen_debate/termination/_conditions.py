@@ -15,6 +15,9 @@ from ..evidence import NEAR_COPY, Similarity, lexical_similarity
 from ..interop import import_path, imported
 from ..models import ModelFailure, Schema, one_of, read_reply, record
 from ..record import TRAITS, say
+from ._edges import decision_of
+
+USUAL_DECISIONS = ("approve", "revise", "reject")
 
 
 class _Condition(TerminationCondition):
@@ -105,17 +108,29 @@ class RoundLimitTermination(_Condition, Component[RoundLimitConfig]):
 class VerdictConfig(BaseModel):
     judge: str | None = None
     decisions: list[str]
+    only: bool = False
+    """A panel's other decisions do not stop the chat. Dumps of the first release lack it."""
 
 
 class VerdictTermination(_Condition, Component[VerdictConfig]):
-    """Stops at a verdict that code has issued, or at JSON with a valid `decision` from the agent named `judge`."""
+    """Stops at a verdict that code has issued, or at JSON with a valid `decision` from the agent named `judge`.
+
+    With `decisions`, it stops only at one of those.
+    """
 
     component_config_schema = VerdictConfig
     component_provider_override = "autogen_debate.termination.VerdictTermination"
 
-    def __init__(self, judge: str | None = None, decisions: Sequence[str] = ("approve", "revise", "reject")) -> None:
-        self._judge, self._decisions = judge, list(decisions)
-        self._config = VerdictConfig(judge=judge, decisions=self._decisions)
+    def __init__(self, judge: str | None = None, decisions: Sequence[str] = USUAL_DECISIONS) -> None:
+        self._judge, self._decisions = judge, [decisions] if isinstance(decisions, str) else list(decisions)
+        self._only = decisions is not USUAL_DECISIONS
+        self._config = VerdictConfig(judge=judge, decisions=self._decisions, only=self._only)
+
+    @classmethod
+    def _from_config(cls, config: VerdictConfig) -> Self:
+        condition = cls(config.judge, config.decisions)
+        condition._only, condition._config = config.only, config
+        return condition
 
     def _check(self, messages: list[BaseChatMessage], language: str) -> str | None:
         for message in messages:
@@ -123,9 +138,9 @@ class VerdictTermination(_Condition, Component[VerdictConfig]):
             if "debate_id" not in message.metadata:
                 if message.source == (self._judge or "judge"):
                     decision = _field(message, "decision", one_of(self._decisions))
-            elif message.metadata.get("status") == "decided" and self._judge in (None, message.source):
-                decision = message.metadata["decision"]
-            if decision:
+            elif self._judge in (None, message.source):
+                decision = decision_of(message)
+            if decision and (decision in self._decisions or not self._only):
                 return say(language, "decision", decision=decision)
         return None
 

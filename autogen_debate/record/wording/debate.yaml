@@ -168,6 +168,12 @@ not_executed:
 usage_estimated:
   en: Some token counts are estimates, because the server reported none.
   zh: 服务器未返回用量，部分 token 数为估算值。
+picture_unseen:
+  en: "{name} from {source} went unheard, since no reviewer's model has seen it."
+  zh: "{source} 发来的图片（{name}）未经任何评审方的模型查看。"
+pictures_hidden:
+  en: "{model} cannot see, so {name} was not shown the pictures."
+  zh: "{model} 不能识图，{name}没有看到图片。"
 small_model:
   en: >-
     {model} is a small model, meant for trying things out: it misses flaws and makes some up. For a real decision name a

@@ -30,6 +30,7 @@ final_proposal: {en: Final proposal, zh: 最终方案}
 as_submitted:
   en: "The verdict is about {source} as submitted, which was not changed."
   zh: "裁决针对提交时的 {source}，原文未被改动。"
+reviewed_text: {en: "The text reviewed is by {names}.", zh: "受评审的文本来自 {names}。"}
 with_edits: {en: "The text below has the proposer's edits for {ids}.", zh: "下文包含提案方针对 {ids} 所作的修改。"}
 changes_required: {en: Changes required, zh: 必须作出的修改}
 key_decisions: {en: Key decisions, zh: 关键决策}
