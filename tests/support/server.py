@@ -46,7 +46,11 @@ class Request:
     @property
     def prompt(self):
         system = [self.body["system"]] if "system" in self.body else []
-        return "\n".join([*system, *(str(message.get("content")) for message in self.body["messages"])])
+        contents = (message.get("content") for message in self.body["messages"])
+        parts = (part for content in contents for part in (content if isinstance(content, list) else [content]))
+        return "\n".join(
+            [*system, *(str(part.get("text", part) if isinstance(part, dict) else part) for part in parts)]
+        )
 
     @property
     def seat(self):
