@@ -11,6 +11,7 @@ PUBLIC = {
     },
     "autogen_debate.models": {"EmbeddedChatCompletionClient", "client_for"},
     "autogen_debate.selectors": {"Floor", "ModelSelector", "PhaseSelector", "RoundRobinSelector", "Step"},
+    "autogen_debate.testing": {"ScriptedClient"},
     "autogen_debate.termination": {
         "ConsensusTermination", "DeadlockTermination",
         "RepetitionTermination", "RoundLimitTermination", "VerdictTermination", "decision_is", "no_verdict",

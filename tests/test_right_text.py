@@ -16,15 +16,11 @@ from pydantic import BaseModel
 from autogen_debate import DebateAgent, DebateTeam, InputError, ScenarioError, to_markdown
 from autogen_debate.termination import VerdictTermination
 
-from .support.chat import approving, full_report, person, proposals, sources, tool_call
+from .support.chat import approving, full_report, panel, person, proposals, sources, tool_call
 from .support.replies import PROPOSAL, QUESTION
 from .support.server import HANG, Completion, error
 
 SECOND = "Shard by order id, and hash the passwords."
-
-
-def panel(cls=DebateAgent, **keywords):
-    return cls.from_format("review", **{"name": "panel", "rounds": 1, "backoff": 0} | keywords)
 
 
 def in_order(client, agents, *names, **keywords):

@@ -8,16 +8,12 @@ from autogen_agentchat.conditions import MaxMessageTermination, TimeoutTerminati
 from autogen_agentchat.messages import TextMessage
 from autogen_agentchat.teams import DiGraphBuilder, GraphFlow, RoundRobinGroupChat
 
-from autogen_debate import DebateAgent, DebateTeam, ScenarioError
+from autogen_debate import DebateTeam, ScenarioError
 from autogen_debate.termination import VerdictTermination, decision_is, no_verdict
 
-from .support.chat import approving, full_report, proposals, sources
+from .support.chat import approving, full_report, panel, proposals, sources
 from .support.replies import PROPOSAL, QUESTION, challenge, objection
 from .support.server import error
-
-
-def panel(cls=DebateAgent, **keywords):
-    return cls.from_format("review", name="panel", rounds=1, backoff=0, **keywords)
 
 
 def risk_is_down(request):

@@ -1,6 +1,6 @@
 """The seats: what each is asked, what it is shown, and how its reply becomes a turn."""
 
-from ._backends import ModelBackend, UserAgentBackend
+from ._backends import ModelBackend, UserAgentBackend, as_tool
 from ._chunks import leading
 from ._clerk import CLERK_ROLE, Clerk
 from ._context import Fault

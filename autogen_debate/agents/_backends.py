@@ -11,6 +11,7 @@ from autogen_agentchat.agents import AssistantAgent
 from autogen_agentchat.base import ChatAgent, Response
 from autogen_agentchat.messages import MultiModalMessage, StructuredMessage, TextMessage, ToolCallSummaryMessage
 from autogen_core import CancellationToken, Image
+from autogen_core.tools import BaseTool, FunctionTool, StaticStreamWorkbench, Workbench
 
 from ..interop import key_of
 from ..models import (
@@ -42,8 +43,19 @@ async def _run_agent(agent: ChatAgent, text: str | list[str | Image] | None, *, 
         token.cancel()  # Tools run in tasks of their own, which only the token reaches.
 
 
+def as_tool(tool: BaseTool[Any, Any] | Callable[..., Any]) -> BaseTool[Any, Any]:
+    return tool if isinstance(tool, BaseTool) else FunctionTool(tool, tool.__doc__ or "")
+
+
 class ModelBackend:
-    def __init__(self, seat: str, system_message: str, model: Model, tools: Sequence[Callable[..., Any]] = ()) -> None:
+    def __init__(
+        self,
+        seat: str,
+        system_message: str,
+        model: Model,
+        tools: Sequence[Any] = (),
+        workbenches: Sequence[Workbench] = (),
+    ) -> None:
         self.model = model
         self._client = SeatClient(model)
         self._unanswered: tuple[int, str] | None = None
@@ -51,7 +63,7 @@ class ModelBackend:
             seat,
             self._client,
             system_message=system_message,
-            tools=list(tools) or None,
+            workbench=[StaticStreamWorkbench(list(map(as_tool, tools))), *workbenches],
             reflect_on_tool_use=True,
             max_tool_iterations=MAX_TOOL_ROUNDS,
         )

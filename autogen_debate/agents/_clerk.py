@@ -28,13 +28,13 @@ class Clerk:
     new_context: Callable[[], CallContext]
     _busy: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    async def pick_speaker(self, candidates: Sequence[str]) -> str | None:
+    async def pick_speaker(self, candidates: Sequence[str], own_prompt: str = "") -> str | None:
         scenario, transcript = self.runner.scenario, self.runner.transcript
         public = [turn for turn in transcript.turns if "all" in scenario.phase(turn.phase).visible_to][-TURNS_SHOWN:]
         parts = [material(transcript.name(turn.speaker), turn.text[:CHARACTERS_SHOWN]) for turn in public]
         parts += [f"{seat}: {scenario.roles[seat].focus or scenario.roles[seat].profile}" for seat in candidates]
         schema = record(reason=optional(text(1)), speaker=one_of(candidates))
-        answer = await self._ask("pick", parts, schema, ids=candidates)
+        answer = await self._ask("pick", [own_prompt] if own_prompt else parts, schema, ids=candidates)
         return str(answer["speaker"]) if answer else None
 
     async def evaluate(self, objections: Sequence[Objection]) -> tuple[int, str] | None:

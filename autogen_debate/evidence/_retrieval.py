@@ -25,16 +25,16 @@ def _split(document: Document) -> Iterator[Document]:
 
 
 class Background:
-    def __init__(self, documents: Sequence[Document], memory: "Memory | None" = None) -> None:
+    def __init__(self, documents: Sequence[Document], memories: Sequence["Memory"] = ()) -> None:
         self.documents = documents
-        self.memory = memory
+        self.memories = memories
         self._recalled: dict[str, list[Document]] = {}
         self._ranked: dict[tuple[str, ...], list[Document]] = {}
 
     async def recall(self, query: str) -> list[Document]:
         """What the user's memory holds. One query keeps its answer, so that a seat's prompt prefix stays the same."""
-        if self.memory is not None and query not in self._recalled:
-            results = (await self.memory.query(query)).results
+        if self.memories and query not in self._recalled:
+            results = [item for memory in self.memories for item in (await memory.query(query)).results]
             self._recalled[query] = [
                 Document(name=str((item.metadata or {}).get("source", "memory")), text=encodable(str(item.content)))
                 for item in results

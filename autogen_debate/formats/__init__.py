@@ -12,7 +12,7 @@ from ._loader import (
     is_address,
     is_hidden,
 )
-from ._parts import CLERK, STAGES, Asked, Guards, Phase, Role, listed, translated
+from ._parts import CLERK, RESERVED_NAMES, STAGES, Asked, Guards, Phase, Role, listed, translated
 from ._prompts import default_prompts, examples, render, speeches
 from ._scenario import Scenario
 from ._yaml import parse_yaml

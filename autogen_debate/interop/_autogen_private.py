@@ -1,11 +1,13 @@
 """Every use of AutoGen's private API. An upgrade of AutoGen should need changes here and nowhere else."""
 
 import asyncio
+import copy
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, Literal, NamedTuple, Protocol, cast
 
+from autogen_agentchat.agents import UserProxyAgent
 from autogen_agentchat.base import ChatAgent, TerminationCondition
 from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, StopMessage
 from autogen_agentchat.teams import BaseGroupChat
@@ -84,6 +86,13 @@ def leaves(condition: TerminationCondition) -> Iterator[TerminationCondition]:
         yield condition
     for part in parts or ():
         yield from leaves(part)
+
+
+def with_prompt(proxy: UserProxyAgent, prompt: str) -> UserProxyAgent:
+    """A stand-in whose input function gets this prompt. AutoGen's would say only "Enter your response"."""
+    stand_in = copy.copy(proxy)
+    cast(Any, stand_in)._get_input = lambda _, token: proxy._get_input(prompt, token)
+    return stand_in
 
 
 class SdkFacts(NamedTuple):

@@ -211,7 +211,9 @@ class ModelCall:
     def _record(self, context: CallContext, seconds: float, error: str | None) -> None:
         model, raw, estimate = self.model, self.raw, self.prompt_tokens
         written = raw.reasoning + raw.text
-        estimated = bool(written) and not raw.cached and not (raw.prompt_tokens and raw.completion_tokens)
+        estimated = bool(written) and not (
+            raw.cached or model.scripted or (raw.prompt_tokens and raw.completion_tokens)
+        )
         tokens = raw.prompt_tokens, raw.completion_tokens
         if estimated:
             tokens = tokens[0] or estimate, tokens[1] or estimate_tokens(written)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..interop import trace_call
 from ..record import Call
 from ._budget import Budget
 from ._cache import PendingStore
@@ -44,6 +45,7 @@ class CallContext:
 
     def add(self, call: Call) -> None:
         self.budget.charge(call)
+        trace_call(call)
         self.unsaved.append(call)
         if call.error:
             self.flush()

@@ -23,6 +23,8 @@ from ._parameters import Capabilities, Request
 from ._providers import ModelSpec, Price, is_loopback, providers
 from ._schemas import for_server
 
+SCRIPTED = "scripted"
+"""The family of a client that is no model."""
 UNKNOWN_CONTEXT_TOKENS = 120_000
 # A small model that writes more is in a loop, and more room would only cost minutes.
 SMALL_MODEL_REPLY_TOKENS = 900
@@ -74,6 +76,7 @@ class Model:
     key: str = field(default="", repr=False)
     key_variable: str = ""
     vision: bool = False
+    scripted: bool = False
     small: bool = False
     """Small enough to need one short task at a time, and a tighter grammar."""
     reply_room: int = 1
@@ -96,6 +99,12 @@ class Model:
     @property
     def context_after_thinking(self) -> int:
         return self.context_tokens - min(self.thinking_tokens, self.context_tokens * 3 // 5)
+
+    def learn(self, info: Mapping[str, Any]) -> None:
+        """From the `model_info` of its client."""
+        self.vision, self.scripted = bool(info.get("vision")), info.get("family") == SCRIPTED
+        if self.scripted:
+            self.price = _FREE
 
     def slots(self, concurrency: int) -> asyncio.Semaphore:
         """Shared by every debate in this event loop that uses the same endpoint."""

@@ -62,6 +62,8 @@ class RawResponse:
         if not hasattr(message, "content"):
             self.check_finish()
             raise ModelFailure("temporary", "the server's answer holds no message")
+        if isinstance(message.content, list) and (self.text or self.reasoning):
+            message.content = self.text
         if not isinstance(message.content, str | None):
             raise ModelFailure("temporary", "the server's message is not text")
         return self._mended(response)
@@ -71,6 +73,8 @@ class RawResponse:
             self.chunks += 1
             self._read(chunk.to_dict(warnings=False), "delta")
             if (delta := getattr(_first(chunk.choices), "delta", None)) is not None:
+                if isinstance(getattr(delta, "content", None), list):
+                    delta.content = _text_of(delta.content)
                 # Gemini sends each call whole and without an index, and AutoGen would run them together.
                 for back, call in enumerate(reversed(getattr(delta, "tool_calls", None) or []), 1):
                     if call.index is None:
@@ -98,7 +102,8 @@ class RawResponse:
         message = _mapping(choice.get(part))
         self._keep_for_echo(message)
         self.reasoning += str(message.get("reasoning_content") or message.get("reasoning") or "")
-        self.text += str(message.get("content") or "")
+        self.reasoning += _text_of(message.get("content"), "thinking")
+        self.text += _text_of(message.get("content"))
         self.finish_reason = str(choice.get("finish_reason") or "") or self.finish_reason
         if error := body.get("error") or choice.get("error") or (body.get("object") == "error" and body):
             raise from_response(200, error)
@@ -131,6 +136,14 @@ class RawResponse:
         if reason.startswith(("content_filter", "sensitive", "refusal", "safety")):
             raise ModelFailure("filtered", f"the reply ended with {reason}")
         raise ModelFailure("overflow" if "context_window" in reason else "temporary", f"the reply ended with {reason}")
+
+
+def _text_of(content: object, kind: str = "text") -> str:
+    """Some servers send a list of typed parts. Thinking is one type, and may itself be in parts."""
+    if not isinstance(content, list):
+        return str(content or "") if kind == "text" else ""
+    parts = ({"text": part} if isinstance(part, str) else _mapping(part) for part in content)
+    return "".join(_text_of(part.get(kind)) for part in parts if part.get("type", "text") in (kind, f"output_{kind}"))
 
 
 def _first(values: object) -> object:

@@ -129,6 +129,8 @@ class StepStarted(BaseEvent):
     speakers: list[str]
     instruction: str = ""
     poll: Poll | None = None
+    selector_state: dict[str, Any] = {}
+    """What the user's own selector had to remember once it had chosen this step."""
 
 
 class StepEnded(BaseEvent):

@@ -1,6 +1,7 @@
 """The result of a debate, assembled from the ledger."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Self
 
 from pydantic import BaseModel
@@ -128,6 +129,10 @@ class Report(BaseModel):
     """The agents of an outer chat whose text was reviewed."""
     title: str = ""
     """What the submitted proposal is called."""
+
+    def _repr_markdown_(self) -> str:
+        """For notebooks. The renderer is in a layer above this one, so it is looked up when it is needed."""
+        return str(import_module("autogen_debate").to_markdown(self))
 
     def fails_on(self, severity: Severity) -> bool:
         """Whether the proposal was rejected, or an objection of this severity or higher stands against it."""

@@ -1,6 +1,7 @@
 """Who speaks next."""
 
 from ._floor import Floor, Step
+from ._group_chat import CandidateFunction, GroupChatSelector
 from ._schedule import Slot, upcoming
 from ._selectors import ModelSelector, PhaseSelector, RoundRobinSelector, SelectorFunction, as_selector
 from ._work import cap, latest_turns, unwritten, waiting

@@ -1,6 +1,6 @@
 """What a selector is given, and what it returns."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autogen_agentchat.messages import BaseChatMessage
@@ -28,5 +28,7 @@ class Floor:
     objections: Sequence[Objection]
     messages: Callable[[], Sequence[BaseChatMessage]] = field(repr=False)
     """Returns the task and the turns so far."""
-    ask_model: Callable[[], Awaitable[str | None]] = field(repr=False)
+    ask_model: Callable[..., Awaitable[str | None]] = field(repr=False)
     """Returns the candidate that the debate's model picks, or None if it could not."""
+    roles: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Every seat, and what it is for."""

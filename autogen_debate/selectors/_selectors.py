@@ -1,7 +1,7 @@
 """The built-in selectors."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -48,6 +48,13 @@ class PhaseSelector(ComponentBase[BaseModel], Component[SelectorConfig]):
     async def next_step(self, floor: Floor) -> Step | None:
         """The next step, or None to end the debate."""
         return Step(floor.phase, floor.candidates if floor.parallel else floor.candidates[:1])
+
+    async def save_state(self) -> Mapping[str, Any]:
+        """What this selector must remember, as JSON data. It is recorded with each step."""
+        return {}
+
+    async def load_state(self, state: Mapping[str, Any]) -> None:
+        """Called by the team's `load_state`, with what `save_state` returned at the latest step."""
 
     def __call__(self, messages: Sequence[BaseAgentEvent | BaseChatMessage]) -> str:
         """The next speaker in a stock team: one at a time, and the last one again until a condition stops the chat."""
@@ -111,20 +118,29 @@ class FunctionSelector(PhaseSelector):
     component_provider_override = "autogen_debate.selectors._selectors.FunctionSelector"
 
     def __init__(self, function: SelectorFunction) -> None:
-        self._function = function
+        self.function = function
         self._takes_candidates = "candidates" in inspect.signature(function).parameters
 
     async def next_step(self, floor: Floor) -> Step | None:
+        return await self.chosen(floor) or await super().next_step(floor)
+
+    async def chosen(self, floor: Floor) -> Step | None:
         extra = {"candidates": floor.candidates} if self._takes_candidates else {}
-        choice = self._function(floor.messages(), **extra)
+        choice = self.function(floor.messages(), **extra)
         if inspect.isawaitable(choice):
             choice = await choice
-        if choice is None:
-            return await super().next_step(floor)
-        return choice if isinstance(choice, Step) else Step(floor.phase, [choice])
+        return choice if choice is None or isinstance(choice, Step) else Step(floor.phase, [choice])
+
+    async def save_state(self) -> Mapping[str, Any]:
+        """A callable object keeps its state by having these two methods."""
+        return await self.function.save_state() if hasattr(self.function, "save_state") else {}
+
+    async def load_state(self, state: Mapping[str, Any]) -> None:
+        if hasattr(self.function, "load_state"):
+            await self.function.load_state(state)
 
     def _to_config(self) -> FunctionConfig:
-        return FunctionConfig(function=import_path(self._function))
+        return FunctionConfig(function=import_path(self.function))
 
     @classmethod
     def _from_config(cls, config: Any) -> Self:

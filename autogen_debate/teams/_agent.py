@@ -16,10 +16,11 @@ from ..formats import Scenario
 from ..record import Report
 from ..reports import to_summary
 from ._answer import handed_on, handoff_targets, result_message
+from ._chat import one_debate
 from ._config import DebateConfig, to_config
 from ._conversation import Conversation
 from ._options import assemble
-from ._team import Buildable, one_debate
+from ._team import Buildable
 from ._tool import DebateTool
 
 DESCRIPTION = "A panel that debates a question, or the latest proposal, and returns a verdict with its objections."

@@ -3,15 +3,16 @@
 import os
 from typing import Any
 
-from autogen_agentchat.agents import BaseChatAgent
+from autogen_agentchat.agents import BaseChatAgent, UserProxyAgent
 from autogen_agentchat.base import TerminationCondition
 from autogen_core import ComponentModel
 from autogen_core.code_executor import CodeExecutor
 from autogen_core.memory import Memory
 from autogen_core.models import ChatCompletionClient
-from autogen_core.tools import BaseTool, FunctionTool
+from autogen_core.tools import BaseTool, Workbench
 from pydantic import BaseModel
 
+from ..agents import as_tool
 from ..errors import ScenarioError
 from ..formats import Scenario
 from ..interop import import_path, imported
@@ -20,7 +21,6 @@ from ..selectors import PhaseSelector, as_selector
 from ..store import Store
 from ._answer import handoff_targets
 from ._options import Options
-from ._setup import Tool
 
 MASKED_KEY = "**********"
 
@@ -37,6 +37,8 @@ class DebateConfig(BaseModel):
     agents: dict[str, ComponentModel] = {}
     tools: dict[str, list[ComponentModel]] = {}
     memory: ComponentModel | None = None
+    memories: list[ComponentModel] = []
+    workbench: list[ComponentModel] = []
     store: str | None = None
     code_executor: ComponentModel | None = None
     similarity: str | None = None
@@ -44,6 +46,9 @@ class DebateConfig(BaseModel):
     proposal_from: list[str] = []
     proposal_function: str | None = None
     handoffs: dict[str, str] = {}
+    on_gate: ComponentModel | str | None = None
+    stream_turns: bool = False
+    model_client_stream: bool = False
 
 
 def to_config(options: Options, scenario: Scenario) -> DebateConfig:
@@ -52,9 +57,6 @@ def to_config(options: Options, scenario: Scenario) -> DebateConfig:
 
     def dump_all(components: Any) -> list[ComponentModel]:
         return list(map(dump, components if isinstance(components, list | tuple) else filter(None, [components])))
-
-    def as_tool(tool: Tool) -> BaseTool[Any, Any]:
-        return tool if isinstance(tool, BaseTool) else FunctionTool(tool, tool.__doc__ or "")
 
     source = options.proposal_from or []
     return DebateConfig(
@@ -68,7 +70,9 @@ def to_config(options: Options, scenario: Scenario) -> DebateConfig:
         model_clients={seat: dump_all(clients) for seat, clients in options.model_clients.items()},
         agents={seat: dump(agent) for seat, agent in options.agents.items()},
         tools={seat: dump_all(list(map(as_tool, tools))) for seat, tools in options.tools.items()},
-        memory=dump(options.memory),
+        memory=dump(options.memory) if isinstance(options.memory, Memory) else None,
+        memories=[] if isinstance(options.memory, Memory) else dump_all(options.memories),
+        workbench=dump_all(options.workbenches),
         store=str(options.store.path) if options.store else None,
         code_executor=dump(options.code_executor),
         similarity=import_path(options.similarity) if options.similarity else None,
@@ -76,6 +80,9 @@ def to_config(options: Options, scenario: Scenario) -> DebateConfig:
         proposal_from=[] if callable(source) else [source] if isinstance(source, str) else list(source),
         proposal_function=import_path(source) if callable(source) else None,
         handoffs=handoff_targets(options.handoffs, scenario),
+        on_gate=import_path(options.on_gate) if callable(options.on_gate) else dump(options.on_gate),
+        stream_turns=options.stream_turns,
+        model_client_stream=options.model_client_stream,
     )
 
 
@@ -93,13 +100,19 @@ def keywords_from(config: DebateConfig) -> dict[str, Any]:
         "model_clients": {seat: list(map(_load_client, models)) for seat, models in config.model_clients.items()},
         "agents": {seat: load(BaseChatAgent, model) for seat, model in config.agents.items()},
         "tools": {seat: [load(BaseTool, tool) for tool in tools] for seat, tools in config.tools.items()},
-        "memory": load(Memory, config.memory),
+        "memory": load(Memory, config.memory) or [load(Memory, model) for model in config.memories],
+        "workbench": [load(Workbench, model) for model in config.workbench],
         "store": Store(config.store) if config.store else None,
         "code_executor": load(CodeExecutor, config.code_executor),
         "similarity": config.similarity and imported(config.similarity),
         "content_rule": config.content_rule and imported(config.content_rule),
         "proposal_from": imported(config.proposal_function) if config.proposal_function else config.proposal_from,
         "handoffs": config.handoffs,
+        "on_gate": imported(config.on_gate)
+        if isinstance(config.on_gate, str)
+        else load(UserProxyAgent, config.on_gate),
+        "stream_turns": config.stream_turns,
+        "model_client_stream": config.model_client_stream,
     }
 
 

@@ -1,13 +1,18 @@
 """One run of a debate: choose a step, take its turns, end it, and at last issue the verdict."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+
+from autogen_agentchat.agents import UserProxyAgent
+from autogen_agentchat.messages import BaseAgentEvent
+from opentelemetry.trace import StatusCode
 
 from ..agents import Clerk
 from ..evidence import near_copies
 from ..formats import CLERK
 from ..guards import Referee, TurnInspector, load
+from ..interop import tracer
 from ..models import CallContext
 from ..record import (
     Absence,
@@ -24,14 +29,16 @@ from ..record import (
     outcome_of,
 )
 from ..selectors import Floor, PhaseSelector, Slot, unwritten, upcoming
+from ._asking import Asking
 from ._budget_plan import BudgetPlanner
 from ._conditions import Conditions
 from ._execution import execute
 from ._gates import due_gate, turn_gate
+from ._live import LiveText
 from ._messages import task_message, turn_message
 from ._options import Options
 from ._setup import Panel
-from ._steps import can_be_left_out, checked, is_needed_for_verdict, reason_to_halt
+from ._steps import can_be_left_out, checked, is_needed_for_verdict, reason_to_halt, state_of
 
 LONGEST_PROMPT = 400_000
 MOST_PARTIAL_STEPS = 10_000
@@ -39,7 +46,13 @@ MOST_PARTIAL_STEPS = 10_000
 
 class Debate:
     def __init__(
-        self, transcript: Transcript, panel: Panel, selector: PhaseSelector, conditions: Conditions, options: Options
+        self,
+        transcript: Transcript,
+        panel: Panel,
+        selector: PhaseSelector,
+        conditions: Conditions,
+        options: Options,
+        emit: Callable[[BaseAgentEvent], None],
     ) -> None:
         self.transcript, self.conditions = transcript, conditions
         self._panel, self._selector, self._options = panel, selector, options
@@ -51,6 +64,8 @@ class Debate:
         self._clerk = clerk = Clerk(self._speakers[CLERK], lambda: self._context(len(transcript.steps), CLERK))
         self._inspector = TurnInspector(scenario.guards, clerk, self.record, options.similarity, options.content_rule)
         self._referee = Referee(scenario, transcript, clerk, self.record)
+        self._asking = Asking(scenario, transcript, self._speakers, emit)
+        self.live = LiveText() if options.model_client_stream else None
         self._halt: str | None = None
 
     def record(self, *events: Event) -> None:
@@ -80,6 +95,8 @@ class Debate:
             await asyncio.to_thread(load, guards.embedding_model)
         self.record(self._panel.run_started())
         self._budget.start(transcript.calls, transcript.seconds)
+        if any(model.scripted for model in models):
+            self.warn("scripted")
         for cause in self._panel.skipped:
             self.warn("file_skipped", cause=cause)
         for model in models:
@@ -89,7 +106,7 @@ class Debate:
     async def next_speakers(self) -> list[str]:
         """Ends the step that is complete and starts the next. An empty list means that the run has ended."""
         transcript = self.transcript
-        while transcript.ended is None:
+        while transcript.ended is None or await self._gate_answered():
             if transcript.veto or transcript.header.foregone:
                 self._conclude()
             elif (step := transcript.open_step) is None:
@@ -104,20 +121,44 @@ class Debate:
                 self._wait(await turn_gate(self._speakers[missing[0]], step))
         return []
 
+    async def _gate_answered(self) -> bool:
+        """The wait is already in the record, so that a crash or a cancel leaves the gate open."""
+        transcript = self.transcript
+        if (gate := transcript.gate) is None:
+            return False
+        own = self._panel.resources.agents.get(gate.seat or "")
+        who = own if isinstance(own, UserProxyAgent) else self._options.on_gate
+        await asyncio.sleep(0)  # Lets a cancel through, if a function gives answers that settle nothing.
+        if who is None or not (events := await self._asking.events(who, gate)):
+            return False
+        self.record(*events, self._panel.run_started())
+        self._budget.start(transcript.calls, transcript.seconds)
+        return True
+
     async def take_turn(self, seat: str) -> Turn | Absence:
         step = self.transcript.steps[-1]
         context = self._context(step.step, seat)
-        try:
-            entry = await self._speakers[seat].take_turn(step, context, self._inspector)
-        except BaseException:
-            context.flush()
-            raise
+        where: dict[str, str | int] = {"debate.seat": seat, "debate.phase": step.phase, "debate.round": step.round}
+        with tracer().start_as_current_span(f"turn {seat}", attributes=where) as span:
+            try:
+                entry = await self._speakers[seat].take_turn(step, context, self._inspector)
+            except BaseException:
+                context.flush()
+                raise
+            if isinstance(entry, Absence):
+                span.set_status(StatusCode.ERROR, entry.cause)
         self.record(*context.unsaved, entry)
         return entry
 
     def _context(self, step: int, seat: str) -> CallContext:
-        on_text = self._options.on_text and partial(self._options.on_text, seat)
+        on_text = partial(self._on_text, seat) if self._options.on_text or self.live else None
         return CallContext(step, seat, self._policy, self._budget, self.record, self.warn, on_text)
+
+    def _on_text(self, seat: str, reply: str) -> None:
+        if self.live:
+            self.live.update(seat, reply)
+        if self._options.on_text:
+            self._options.on_text(seat, reply)
 
     async def _end_step(self, step: StepStarted) -> None:
         transcript, ledger = self.transcript, self.transcript.ledger
@@ -181,6 +222,7 @@ class Debate:
                 return self.end("no_verdict", transcript.say("no_ruling"))
             return self._conclude()
         step = checked(chosen, slots, scenario, transcript)
+        step.selector_state = await state_of(self._selector)
         if not await self._planner.plan(step):
             return self._close(transcript.say("budget_closed"))
         if scenario.phase(step.phase).stage == "closing" and slots[0].phase.stage != "closing":
@@ -242,5 +284,6 @@ class Debate:
             parallel=slot.phase.parallel and not slot.phase.turns,
             objections=tuple(transcript.ledger.objections.values()),
             messages=lambda: [task_message(transcript), *(turn_message(transcript, turn) for turn in transcript.turns)],
-            ask_model=partial(self._clerk.pick_speaker, slot.seats),
+            ask_model=lambda seats=slot.seats, prompt="": self._clerk.pick_speaker(seats, prompt),
+            roles={seat: f"{role.profile} {role.focus}" for seat, role in self._scenario.roles.items()},
         )

@@ -8,9 +8,9 @@ from typing import Any
 from ..formats import Scenario
 from ..models import Connect
 from ..record import Absence, Call, Event, Report, Transcript, Turn, build_report, readable
+from ._chat import DebateChat
 from ._options import assemble
 from ._setup import Panel
-from ._team import DebateChat
 
 OnEvent = Callable[[Event], None] | None
 

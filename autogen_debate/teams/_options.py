@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
+from autogen_agentchat.agents import UserProxyAgent
 from autogen_agentchat.base import TerminationCondition
 from autogen_agentchat.conditions import ExternalTermination
 from autogen_core.code_executor import CodeExecutor
@@ -15,12 +16,16 @@ from ..formats import Scenario, changed
 from ..guards import ContentRule, require_extra
 from ..interop import leaves
 from ..record import Event
-from ..selectors import PhaseSelector, SelectorFunction, as_selector
+from ..selectors import CandidateFunction, GroupChatSelector, PhaseSelector, SelectorFunction, as_selector
 from ..store import Repository, Store, repository_of
 from ._answer import Handoffs
+from ._asking import OnGate
 from ._conversation import ProposalFrom
 from ._iteration import State, carried_on
+from ._seating import seated
 from ._setup import Panel, Resources
+
+_PICKING = ("selector_prompt", "candidate_func", "allow_repeated_speaker")
 
 
 @dataclass
@@ -40,6 +45,12 @@ class Options(Resources):
     on_text: Callable[[str, str], None] | None = None
     proposal_from: ProposalFrom | None = None
     handoffs: Handoffs = ()
+    on_gate: OnGate | None = None
+    stream_turns: bool = False
+    model_client_stream: bool = False
+    selector_prompt: str | None = None
+    candidate_func: CandidateFunction | None = None
+    allow_repeated_speaker: bool | None = None
 
     @classmethod
     def split(cls, keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -82,8 +93,13 @@ def assemble(
     source = options.proposal_from or ""
     if not (callable(source) or (isinstance(source, Sequence) and all(isinstance(name, str) for name in source))):
         raise ScenarioError("proposal_from takes an agent's name, a list of names, or a function of the messages.")
+    if not (options.on_gate is None or callable(options.on_gate) or isinstance(options.on_gate, UserProxyAgent)):
+        raise ScenarioError("on_gate takes a UserProxyAgent, or a function of the gate and the report.")
+    if picking := {key: own[key] for key in _PICKING if key in own}:
+        options.selector = GroupChatSelector(options.selector or scenario_fields.get("selector"), **picking)
     as_selector(options.selector or scenario.selector)
-    scenario = carried_on(changed(scenario, **scenario_fields), options.revises, options.follows)
+    scenario, options.agents = seated(changed(scenario, **scenario_fields), options.agents)
+    scenario = carried_on(scenario, options.revises, options.follows)
     panel = build_panel(scenario, options)
     if scenario.guards.similarity == "embeddings" and not options.similarity and panel.used_models:
         require_extra()

@@ -6,10 +6,12 @@ from typing import Any, TypeVar
 
 from autogen_agentchat.agents import BaseChatAgent
 from autogen_agentchat.base import Response
-from autogen_agentchat.messages import BaseChatMessage, TextMessage
+from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, ModelClientStreamingChunkEvent, TextMessage
 from autogen_core import CancellationToken
+from opentelemetry.trace import Span, use_span
 
 from ..interop import Pause
+from ..record import Turn
 from ._debate import Debate
 from ._messages import turn_message
 
@@ -19,8 +21,8 @@ NOTHING_SAID = "nothing_said"
 
 
 class Run:
-    def __init__(self, debate: Debate) -> None:
-        self.debate = debate
+    def __init__(self, debate: Debate, span: Span) -> None:
+        self.debate, self._span = debate, span
         self.error: BaseException | None = None
         self.caught_up = asyncio.Event()
         self.finished = asyncio.Event()
@@ -36,7 +38,8 @@ class Run:
     async def guarded(self, work: Callable[[], Awaitable[T]]) -> T | None:
         if self.error:
             return None
-        task = asyncio.ensure_future(work())
+        with use_span(self._span):  # The task takes it along, past the spans of AutoGen's runtime.
+            task = asyncio.ensure_future(work())
         self._tasks.add(task)
         try:
             return await task
@@ -57,15 +60,24 @@ class Run:
         self._spoken = {seat: asyncio.Event() for seat in speakers}
         return speakers
 
-    async def speak(self, seat: str) -> AsyncGenerator[Response, None]:
+    async def speak(self, seat: str) -> AsyncGenerator[BaseAgentEvent | Response, None]:
         """The turn is saved as it arrives, and published in the selector's order."""
-        spoken = self._spoken
-        entry = await self.guarded(lambda: self.debate.take_turn(seat))
+        spoken, live, streamed = self._spoken, self.debate.live, False
+        turn = asyncio.ensure_future(self.guarded(lambda: self.debate.take_turn(seat)))
         for earlier in list(spoken)[: list(spoken).index(seat)]:
             await spoken[earlier].wait()
-        placeholder = TextMessage(content="", source=seat, metadata={NOTHING_SAID: "true"})
         try:
-            yield Response(chat_message=turn_message(self.debate.transcript, entry) if entry else placeholder)
+            # Only now, because Console would mix the chunks of seats that speak at once.
+            if live:
+                async for chunk in live.follow(seat, turn):
+                    streamed = True
+                    yield chunk
+            message = TextMessage(content="", source=seat, metadata={NOTHING_SAID: "true"})
+            if entry := await turn:
+                message = turn_message(self.debate.transcript, entry)
+                if streamed and not isinstance(entry, Turn):  # Console skips the message that follows chunks.
+                    yield ModelClientStreamingChunkEvent(content=f"\n{message.content}", source=seat)
+            yield Response(chat_message=message)
         finally:
             spoken[seat].set()
 
@@ -83,11 +95,11 @@ class Seat(BaseChatAgent):
 
     def on_messages_stream(
         self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken
-    ) -> AsyncGenerator[Response, None]:
+    ) -> AsyncGenerator[BaseAgentEvent | Response, None]:
         return self._run().speak(self.name)
 
     async def on_messages(self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken) -> Response:
-        [response] = [item async for item in self.on_messages_stream(messages, cancellation_token)]
+        [response] = [item async for item in self._run().speak(self.name) if isinstance(item, Response)]
         return response
 
     async def on_reset(self, cancellation_token: CancellationToken) -> None:

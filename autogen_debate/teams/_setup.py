@@ -9,7 +9,7 @@ from typing import Any
 from autogen_agentchat.base import ChatAgent
 from autogen_core.memory import Memory
 from autogen_core.models import ChatCompletionClient
-from autogen_core.tools import BaseTool
+from autogen_core.tools import BaseTool, Workbench
 
 from ..agents import CLERK_ROLE, ModelBackend, TurnRunner, UserAgentBackend, prompt, template_values
 from ..errors import InputError, ScenarioError
@@ -46,7 +46,23 @@ class Resources:
     model_clients: Mapping[str, Clients] = field(default_factory=dict)
     agents: Mapping[str, ChatAgent] = field(default_factory=dict)
     tools: Mapping[str, Sequence[Tool]] = field(default_factory=dict)
-    memory: Memory | None = None
+    memory: Memory | Sequence[Memory] | None = None
+    workbench: Workbench | Sequence[Workbench] | None = None
+
+    @property
+    def memories(self) -> list[Memory]:
+        return _all_of(Memory, self.memory, "memory")
+
+    @property
+    def workbenches(self) -> list[Workbench]:
+        return _all_of(Workbench, self.workbench, "workbench")
+
+
+def _all_of(kind: Any, given: Any, keyword: str) -> list[Any]:
+    items = list(given) if isinstance(given, list | tuple) else [] if given is None else [given]
+    if not all(isinstance(item, kind) for item in items):
+        raise ScenarioError(f"{keyword} takes an AutoGen {kind.__name__}, or a list of them.")
+    return items
 
 
 class Panel:
@@ -55,6 +71,7 @@ class Panel:
     def __init__(self, scenario: Scenario, resources: Resources, connect: Connect = connect) -> None:
         self.resources, self.skipped, self._connect = resources, list[str](), connect
         self.scenario = scenario.model_copy(deep=True)
+        self._memories, self._workbenches = resources.memories, resources.workbenches
         self._check_resources()
         self._read_documents()
         self._connected: dict[object, Model] = {}
@@ -65,6 +82,9 @@ class Panel:
     def _for_seat(self, given: Mapping[str, Any], seat: str) -> Any:
         role = self.scenario.roles.get(seat, CLERK_ROLE)
         return given.get(seat) or given.get(role.group or "")
+
+    def _tools_of(self, seat: str) -> tuple[Sequence[Tool], Sequence[Workbench]]:
+        return self._for_seat(self.resources.tools, seat) or (), () if seat == CLERK else self._workbenches
 
     def _check_resources(self) -> None:
         resources, scenario = self.resources, self.scenario
@@ -114,7 +134,7 @@ class Panel:
         role.fallback = [self._pinned(spec) for spec in role.fallback or self.scenario.fallback]
         models += [self._model(spec.model_dump_json(), self._connect, spec) for spec in role.fallback]
         for model in models:
-            model.vision = bool(info_of(model.client or self.resources.agents[seat]).get("vision"))
+            model.learn(info_of(model.client or self.resources.agents[seat]))
             model.context_tokens = min(model.context_tokens, self.scenario.context_tokens or model.context_tokens)
             self._check_model(seat, model)
         return models
@@ -125,7 +145,7 @@ class Panel:
                 f"budget_usd: the price of {model.label} is unknown. Add it to the scenario, in dollars per million "
                 f"tokens, as prices: {{{model.name}: {{input: 0.5, output: 1.5}}}}; or limit tokens instead."
             )
-        wants_tools = self._for_seat(self.resources.tools, seat) and seat not in self.resources.agents
+        wants_tools = any(self._tools_of(seat)) and seat not in self.resources.agents
         if wants_tools and not model.client.model_info["function_calling"]:
             raise ScenarioError(f"tools: {model.label} cannot call tools. Give {seat} another model.")
 
@@ -243,15 +263,15 @@ class Panel:
 
     def speakers(self, transcript: Transcript) -> dict[str, TurnRunner]:
         header, scenario = transcript.header, self.scenario
-        background = Background(header.brief.documents, self.resources.memory)
+        background = Background(header.brief.documents, self._memories)
         speakers = {}
         for seat, role in (scenario.roles | {CLERK: CLERK_ROLE}).items():
             values = template_values(scenario, role, transcript.name(seat), header.language, header.brief.question)
             system = prompt(scenario, "system", values)
             own = self.resources.agents.get(seat)
-            tools = self._for_seat(self.resources.tools, seat) or ()
+            tools = self._tools_of(seat)
             backends: list[Backend] = [
-                UserAgentBackend(own, system, model) if own and not index else ModelBackend(seat, system, model, tools)
+                UserAgentBackend(own, system, model) if own and not index else ModelBackend(seat, system, model, *tools)
                 for index, model in enumerate(self.models[seat])
             ]
             speakers[seat] = TurnRunner(seat, system, backends, scenario, transcript, background)

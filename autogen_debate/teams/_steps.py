@@ -1,6 +1,8 @@
 """From a selector's choice to a step of the record, and whether a finished step leaves enough to go on with."""
 
+import json
 from collections.abc import Sequence
+from typing import Any
 
 from ..errors import SelectorError
 from ..formats import Phase, Scenario
@@ -16,7 +18,7 @@ from ..record import (
     no_result,
     positions,
 )
-from ..selectors import Slot, Step, waiting
+from ..selectors import PhaseSelector, Slot, Step, waiting
 
 
 def checked(chosen: Step, slots: Sequence[Slot], scenario: Scenario, transcript: Transcript) -> StepStarted:
@@ -91,3 +93,11 @@ def reason_to_halt(step: StepStarted, scenario: Scenario, transcript: Transcript
         return None
     causes = describe_absences(transcript, missing)
     return transcript.say("no_quorum", cast=len(seats) - len(missing), quorum=majority(len(seats)), causes=causes)
+
+
+async def state_of(selector: PhaseSelector) -> dict[str, Any]:
+    """A copy, since the selector goes on changing its own."""
+    try:
+        return dict(json.loads(json.dumps(dict(await selector.save_state()))))
+    except (TypeError, ValueError) as error:
+        raise SelectorError(f"The selector's state cannot be saved ({error}). Return a dict of JSON data.") from error

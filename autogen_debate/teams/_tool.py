@@ -16,11 +16,11 @@ from ..formats import Scenario
 from ..record import Report
 from ..reports import to_markdown
 from ._answer import routable
+from ._chat import one_debate
 from ._config import DebateConfig, keywords_from, to_config
 from ._conversation import Submission
 from ._options import Options, assemble
 from ._setup import Panel
-from ._team import one_debate
 
 DESCRIPTION = "Have a panel debate a question and review a proposal. Returns its decision and the changes required."
 

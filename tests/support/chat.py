@@ -4,10 +4,14 @@ import re
 
 from autogen_agentchat.agents import AssistantAgent, UserProxyAgent
 
-from autogen_debate import Report
+from autogen_debate import DebateAgent, Report
 
 from .replies import challenge, default_reply, judgement
 from .server import Completion
+
+
+def panel(cls=DebateAgent, **keywords):
+    return cls.from_format("review", **{"name": "panel", "rounds": 1, "backoff": 0} | keywords)
 
 
 def full_report(message):

@@ -87,6 +87,9 @@ gate_budget: {en: The budget is nearly spent., zh: 预算即将用完。}
 gate_drift: {en: "The debate is drifting. {reason}", zh: "辩论出现偏移。{reason}"}
 gate_sign_off: {en: "The decision needs a sign-off: {decision}. {reason}", zh: "结论有待签核：{decision}。{reason}"}
 gate_turn: {en: "It is your turn, as {name}. {how}", zh: "轮到你以{name}的身份发言。{how}"}
+how_gate:
+  en: "Write 'approve', 'reject: REASON', 'O1=dismissed: REASON', or guidance for the panel. Write nothing to answer later."
+  zh: "请输入“批准”、“否决：理由”、“O1=dismissed：理由”，或给评审组的指示；留空则稍后再答。"
 how_speak: {en: Write what you have to say., zh: 请写下你的发言。}
 how_propose: {en: Write the proposal., zh: 请写下方案。}
 how_position: {en: "Write your answer on the first line, and your reasons below it.", zh: 第一行写答案，其后写理由。}
@@ -174,6 +177,9 @@ picture_unseen:
 pictures_hidden:
   en: "{model} cannot see, so {name} was not shown the pictures."
   zh: "{model} 不能识图，{name}没有看到图片。"
+scripted:
+  en: This debate is scripted for a test, wholly or in part. It is no real review.
+  zh: 本场辩论全部或部分由测试脚本生成，并非真实的评审。
 small_model:
   en: >-
     {model} is a small model, meant for trying things out: it misses flaws and makes some up. For a real decision name a
