@@ -95,10 +95,11 @@ def assemble(
         raise ScenarioError("proposal_from takes an agent's name, a list of names, or a function of the messages.")
     if not (options.on_gate is None or callable(options.on_gate) or isinstance(options.on_gate, UserProxyAgent)):
         raise ScenarioError("on_gate takes a UserProxyAgent, or a function of the gate and the report.")
-    if picking := {key: own[key] for key in _PICKING if key in own}:
-        options.selector = GroupChatSelector(options.selector or scenario_fields.get("selector"), **picking)
-    as_selector(options.selector or scenario.selector)
     scenario, options.agents = seated(changed(scenario, **scenario_fields), options.agents)
+    if picking := {key: own[key] for key in _PICKING if key in own}:
+        named = None if scenario.selector == "phase" else scenario.selector
+        options.selector = GroupChatSelector(options.selector or named, **picking)
+    as_selector(options.selector or scenario.selector)
     scenario = carried_on(scenario, options.revises, options.follows)
     panel = build_panel(scenario, options)
     if scenario.guards.similarity == "embeddings" and not options.similarity and panel.used_models:

@@ -25,6 +25,7 @@ class Script(BaseModel):
 class ScriptedClient(BaseClient, Component[Script]):
     """Build one with `approves`, `objects` or `fails`. Its words, and any report that rests on them, are marked."""
 
+    component_type = "model"
     component_config_schema = Script
     component_provider_override = "autogen_debate.testing.ScriptedClient"
 
