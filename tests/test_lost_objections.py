@@ -65,6 +65,14 @@ async def test_one_that_is_given_again_stands_once(server, review, length):
     assert risks(await review(**SHORT)) == [(LEAK, "high")]
 
 
+async def test_the_same_words_about_another_file_do_not_replace_it(server, review):
+    diff = "".join(f"--- a/{name}\n+++ b/{name}\n@@ -0,0 +1 @@\n+run(user)\n" for name in ("a.py", "b.py"))
+    first, second = (json.dumps({"objections": [objection(LEAK, "run(user)", where=at)]}) for at in ("a.py", "b.py"))
+    server.script = at_first("risk", Completion(first, "length"), second)
+    report = await review(proposal=diff, rounds=1)
+    assert [item.where for item in report.objections if item.raised_by == "risk"] == ["a.py", "b.py"]
+
+
 async def test_a_retry_cannot_lower_it_and_half_a_sentence_is_kept(server, review):
     first = WHOLE[: WHOLE.index("]")] + ', {"problem": "The backups are never tes'
     server.script = at_first("risk", Completion(first, "length"), WHOLE.replace("high", "low"))

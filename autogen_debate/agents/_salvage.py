@@ -62,9 +62,10 @@ def _in_other_words(item: object) -> dict[str, str]:
 
 def _is_same(found: dict[str, str], kept: Raise) -> bool:
     """The same words about another passage are another flaw."""
-    problem, quote = found["problem"].casefold(), found.get("quote", "")
-    if quote and not kept.quote.startswith(quote.removesuffix(CUT)) and kept.quote:
-        return False
+    problem = found["problem"].casefold()
+    for given, known in ((found.get("quote"), kept.quote), (found.get("where"), kept.where)):
+        if given and known and not known.startswith(given.removesuffix(CUT)):
+            return False
     if problem.endswith(CUT):
         return kept.problem.casefold().startswith(problem.removesuffix(CUT))
     return f" {problem}".endswith(f" {kept.problem.casefold()}")  # It may still have its lead-in.

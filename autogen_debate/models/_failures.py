@@ -105,7 +105,8 @@ def from_exception(error: Exception) -> ModelFailure:
         return from_response(200, body)
     described = f"{type(error).__name__}: {error}"
     if _is_network_error(error):
-        return ModelFailure("temporary", f"the connection failed ({described}). Check the server and any proxy")
+        advice = "Check that the server is running, and any proxy"
+        return ModelFailure("temporary", f"the connection failed ({described}). {advice}")
     if isinstance(error, json.JSONDecodeError):
         return ModelFailure("temporary", f"the server's answer is not JSON ({described})")
     detail = described.lower()
