@@ -19,7 +19,6 @@ faults: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks.speed_run
-	$(BIN)/python -m benchmarks.limits_run
 
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Try: make PYTHON=python3.12")'

@@ -53,7 +53,10 @@ def changes_side(speech: Speech, side: str, *, trust_number: bool) -> bool:
 def impersonated(words: Iterable[str], others: Mapping[str, str], *, labels_too: bool) -> str | None:
     """The other seat that these words claim to be. A neutral seat may label what others said; a debater may not."""
     text = "\n".join(words)
+    folded = text.casefold()
     for seat, name in others.items():
+        if name.casefold() not in folded and seat.casefold() not in folded:
+            continue
         who = f"(?:{re.escape(name)}|{re.escape(seat)})"
         claims = [
             rf"\bas (?:the|your) {who}, (?:I|we)\b",

@@ -14,7 +14,7 @@ _KEY_IN_PROGRESS = re.compile(r'[{,]\s*"\w*"?\s*$')
 
 def encodable(text: str) -> str:
     """Half a surrogate pair can arrive in JSON or in an argument, and cannot be stored."""
-    return _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def printable(text: str) -> str:

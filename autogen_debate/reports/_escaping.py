@@ -38,7 +38,8 @@ def escape(text: str) -> str:
     """As one line of Markdown. Set two texts apart by a space or punctuation; `table` looks after pipes."""
     text, done = printable(one_line(text)), 0
     pieces: list[str] = []
-    for match in _CODE_OR_ADDRESS.finditer(text):
+    worth_searching = any(sign in text.lower() for sign in ("`", "://", "www.", "@"))
+    for match in _CODE_OR_ADDRESS.finditer(text) if worth_searching else ():
         before = _INLINE.sub(r"\\\g<0>", text[done : match.start()])
         if before.endswith("`") or (pieces and not before):  # Backticks that touch would be read as one run.
             before += " "
