@@ -35,7 +35,7 @@ from .support.documents import pdf
 from .support.examples import DIFF, ROOT, Block, all_blocks, blocks_of, make_files
 from .support.replies import PROPOSAL, QUESTION, default_reply
 
-BLOCKS = all_blocks()
+BLOCKS = [block for block in all_blocks() if not block.place.startswith("cookbook.md")]  # See test_cookbook.py.
 URL = re.compile(r"""https?://[^\s"',)}]+""")
 
 NOT_RUN = ("pip", "make", "temporal")
