@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 
 from ..models import estimate_tokens
-from ..record import Brief, Document, Objection, Transcript, one_line
+from ..record import Brief, Document, Edit, Objection, Transcript, one_line
 
 LONGEST_EDIT = 1500
+LONGEST_GIST = 240
 
 # Our own tag, and the control tokens of chat templates, such as <|im_end|>.
 _MARKUP = re.compile(r"<(?=\s*/?\s*material|[|｜][^\s<>]{1,40}[|｜]>)", re.IGNORECASE)
@@ -48,7 +49,9 @@ def documents_text(documents: Iterable[Document]) -> str:
 
 
 def gist(objection: Objection) -> str:
-    return f"{objection.id} [{objection.severity}, {objection.status}] {one_line(objection.problem)}"
+    problem = one_line(objection.problem)
+    shown = problem if len(problem) <= LONGEST_GIST else f"{problem[:LONGEST_GIST]}…"
+    return f"{objection.id} [{objection.severity}, {objection.status}] {shown}"
 
 
 def _excerpt(text: str) -> str:
@@ -57,7 +60,16 @@ def _excerpt(text: str) -> str:
     return f'"{text[:LONGEST_EDIT]}"' + (f" and {rest} more characters" if rest > 0 else "")
 
 
-def thread(objection: Objection, transcript: Transcript, *, for_its_author: bool = False) -> str:
+def edit_text(edit: Edit, quote: str = "") -> str:
+    if not edit.find.strip():
+        return f"added at the end: {_excerpt(edit.replace)}"
+    found = "the quote" if edit.find == quote else _excerpt(edit.find)
+    if edit.replace.startswith(edit.find):
+        return f"added after {found}: {_excerpt(edit.replace.removeprefix(edit.find).strip())}"
+    return f"{found} became {_excerpt(edit.replace)}"
+
+
+def thread(objection: Objection, transcript: Transcript, *, for_its_author: bool = False, edits: bool = True) -> str:
     """An objection and what has been argued about it. Each entry is one line, so no text can add another."""
     where = objection.location
     found = f"{where.source}, line {where.line}" if where else "quote not found"
@@ -78,13 +90,14 @@ def thread(objection: Objection, transcript: Transcript, *, for_its_author: bool
             lines.append(f"Earlier ruling (upheld): {answer.after_ruling.reason}")
         # Where both sides agree on an edit, the edit says it all.
         agreed = answer.applied and answer.follow_up is not None and answer.follow_up.status == "resolved"
-        lines.append(f"Answer ({answer.stance})" + ("" if agreed else f": {answer.reason}"))
-        if answer.applied and answer.edit:
-            replaced = "the quote" if answer.edit.find == objection.quote else _excerpt(answer.edit.find)
-            lines.append(f"Edit: {replaced} became {_excerpt(answer.edit.replace)}")
-        elif answer.stance == "fixed":
+        if answer.defence and not (for_its_author and answer.applied):
+            lines.append(f"Defence: {answer.defence}")
+        lines.append(f"Answer ({answer.position})" + ("" if agreed else f": {answer.reason}"))
+        if answer.applied and answer.edit and edits:
+            lines.append(f"Edit: {edit_text(answer.edit, objection.quote)}")
+        elif answer.stance == "fixed" and not answer.applied:
             lines.append("No edit was applied: the text is unchanged.")
-        if answer.follow_up:
+        if answer.follow_up and (edits or not agreed):
             lines.append(f"Follow-up ({answer.follow_up.status})" + ("" if agreed else f": {answer.follow_up.reason}"))
     if ruling := objection.ruling:
         lines.append(f"Ruling ({ruling.ruling}): {ruling.reason} Change required: {ruling.change or objection.fix}")

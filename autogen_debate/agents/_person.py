@@ -10,8 +10,8 @@ from ._context import Reply, TurnContext
 _LINE = re.compile(r"\s*([^:：]{1,80}?)\s*[:：]\s*(.*)")
 _CHOICES = {"follow_ups": "status", "answers": "stance", "rulings": "ruling"}
 _VALUES = (
-    *SEVERITIES, "resolved", "open", "fixed", "disputed", "accepted", "upheld", "dismissed", "approve", "revise",
-    "reject",
+    *SEVERITIES, "resolved", "open", "fixed", "disputed", "accepted", "conceded", "upheld", "dismissed",
+    "approve", "revise", "reject",
 )  # fmt: skip
 
 

@@ -8,13 +8,13 @@ from pydantic import ValidationError
 
 from ..formats import Role, Scenario, default_prompts, render
 from ..models import ModelFailure, Request, estimate_tokens
-from ..record import Move, Objection, Turn, base_language, one_line
+from ..record import Move, Objection, Span, Turn, base_language, one_line
 from ._chunks import Chunk, leading, next_chunk
 from ._context import Reply, Task
 from ._material import brief_text, documents_text, material, quoted_tokens
 from .kinds._base import Handler
 
-DEFAULT_REPLY_TOKENS = 4096
+DEFAULT_REPLY_TOKENS = 8000
 LEAST_ROOM_TOKENS = 120
 LANGUAGES = {
     "zh": "Chinese (请用中文书写)", "ja": "Japanese", "ko": "Korean", "de": "German", "fr": "French", "es": "Spanish",
@@ -69,8 +69,8 @@ def template_values(scenario: Scenario, role: Role, name: str, language: str, qu
         "name": name, "role": role.model_dump(include={"profile", "goal", "focus", "do_not", "output"}),
         "question": question, "language": language, "round": 1, "rounds": scenario.rounds, "words": role.max_words,
         "decisions": scenario.decisions, "allowance": 1, "least": 0, "follow_ups": [], "can_repeat": False, "ids": [],
+        "submitted": False, "last": True, "edits": True, "path": "", "sweep": False, "groups": False,
         "asks_where": False,
-        "submitted": False, "last": True, "edits": True, "path": "",
     }  # fmt: skip
 
 
@@ -97,8 +97,9 @@ class View:
         task = handler.task(chunk)
         if task.excerpt is not None:
             return self._with_examples(task, task.excerpt, stable, chunk)
-        shared = paragraphs(stable, self._proposal(chunk))
-        parts = [shared, essentials, *handler.history(chunk, task, self.cuts)]
+        proposal, beside = handler.whole_proposal() if chunk.span is None else (chunk.text, "")
+        shared = paragraphs(stable, self._proposal(proposal, chunk.span))
+        parts = [shared, essentials, beside, *handler.history(chunk, task, self.cuts)]
         if chunk.items:
             parts.append(material("objections", "\n".join(map(handler.thread, chunk.items))))
         briefing, request = paragraphs(*parts), replace(self._request(task), shared_prefix=len(shared))
@@ -170,15 +171,15 @@ class View:
             self.cuts.append(handler.cut_warning)
         return chunk
 
-    def _proposal(self, chunk: Chunk) -> str:
-        if not chunk.text:
+    def _proposal(self, shown: str, span: Span | None) -> str:
+        if not shown:
             return ""
-        if chunk.span is None:
-            return material("proposal", chunk.text)
+        if span is None:
+            return material("proposal", shown)
         text = self.handler.proposal
-        first, last = (text.count("\n", 0, offset) + 1 for offset in (chunk.span[0], chunk.span[1] - 1))
+        first, last = (text.count("\n", 0, offset) + 1 for offset in (span[0], span[1] - 1))
         lines = text.count("\n") + 1
-        return material(f"proposal, only lines {first} to {last} of {lines}; the rest is reviewed apart", chunk.text)
+        return material(f"proposal, only lines {first} to {last} of {lines}; the rest is reviewed apart", shown)
 
     def _instruction(self, task: Task) -> str:
         handler, scenario, header = self.handler, self.handler.scenario, self.handler.header
@@ -190,7 +191,9 @@ class View:
             "submitted": handler.ledger.submitted is not None,
         }
         values |= task.values
-        lines = [prompt(scenario, handler.prompt_key(task.prompt), values), *(f"- {line}" for line in task.keys)]
+        steps = [f"{number}. {step}" for number, step in enumerate(handler.procedure(), 1)]
+        lines = ["Work through these steps before you reply:", *steps] if steps else []
+        lines += [prompt(scenario, handler.prompt_key(task.prompt), values), *(f"- {line}" for line in task.keys)]
         lines += [render(phase.instruction, values, f"phases.{phase.name}.instruction"), handler.step.instruction]
         for answer in handler.transcript.interventions:
             if answer.guidance:

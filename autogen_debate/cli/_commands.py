@@ -74,6 +74,7 @@ def run(
     temporal: flags.Temporal = None,
     fail_on: flags.FailOn = None,
     out: flags.Out = None,
+    full: flags.Full = False,
     json: flags.Json = False,
 ) -> None:
     """Debate a question, or review a proposal."""
@@ -82,7 +83,7 @@ def run(
 
     inputs = _scenarios.inputs(question, proposal, file or [], format)
     chosen = _scenarios.Scenarios(context.params, model, **inputs).one(person or [])
-    output = _output.Output(json, out, fail_on)
+    output = _output.Output(json, out, fail_on, full=full)
     earlier = {"revises": revise, "follows": follow_up, "precedents": precedent or []}
     raise typer.Exit(_run.start(Service(temporal), chosen, output, repeat, **earlier))
 
@@ -113,6 +114,7 @@ def resume(
     here: Annotated[bool, Option("--here", help="Run in this process, though it last ran on Temporal.")] = False,
     fail_on: flags.FailOn = None,
     out: flags.Out = None,
+    full: flags.Full = False,
     json: flags.Json = False,
 ) -> None:
     """Carry on with a debate that stopped. No finished call is repeated."""
@@ -124,7 +126,9 @@ def resume(
     answer = {"approve": approve, "reject": reject, "guidance": guide, "grant_round": grant_round, "reason": reason}
     reply = _gates.from_flags(answer, overrule or [], say, by)
     changes = _scenarios.fields(context.params) | {"models": model or [], "here": here}
-    raise typer.Exit(_run.resume(Service(temporal), debate, reply, _output.Output(json, out, fail_on), **changes))
+    raise typer.Exit(
+        _run.resume(Service(temporal), debate, reply, _output.Output(json, out, fail_on, full=full), **changes)
+    )
 
 
 @app.command()
@@ -135,6 +139,7 @@ def rerun(
     rounds: flags.Rounds = None,
     fail_on: flags.FailOn = None,
     out: flags.Out = None,
+    full: flags.Full = False,
     json: flags.Json = False,
 ) -> None:
     """Hold a new debate with the scenario and documents of a stored one."""
@@ -145,7 +150,7 @@ def rerun(
         _config.Config.load().set_address()
     service = Service()
     chosen = service.rerun(debate, model or [], base_url=base_url, rounds=rounds)
-    raise typer.Exit(_run.start(service, chosen, _output.Output(json, out, fail_on)))
+    raise typer.Exit(_run.start(service, chosen, _output.Output(json, out, fail_on, full=full)))
 
 
 app.command()(_serve.serve)

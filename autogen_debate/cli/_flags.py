@@ -71,3 +71,4 @@ FailOn = Annotated[
 ]
 Out = Annotated[Path | None, Option("--out", metavar="DIR", help="Write the reports, the revised text and any files.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Full = Annotated[bool, Option("--full", help="Give the whole ledger and transcript in place of the memo.")]

@@ -15,11 +15,12 @@ app = typer.Typer()
 @app.command()
 def show(
     debate: flags.DebateId,
+    full: flags.Full = False,
     json: flags.Json = False,
     html: Annotated[bool, Option("--html", help="Print one self-contained HTML file.")] = False,
     record: Annotated[bool, Option("--record", help="Print the whole record as JSON: every prompt and reply.")] = False,
 ) -> None:
-    """Print the report of a stored debate."""
+    """Print the memo or the report of a stored debate."""
     from ..store import Repository
     from . import _output
 
@@ -34,7 +35,7 @@ def show(
 
         print(to_html(transcript, repository.report(transcript)))
     else:
-        _output.Output(json).deliver(repository.report(transcript), transcript)
+        _output.Output(json, full=full).deliver(repository.report(transcript), transcript)
 
 
 @app.command("list")

@@ -13,7 +13,7 @@ from typing import TextIO, cast
 
 from ..errors import InputError
 from ..record import Report, Severity, Transcript, one_line, path_problem, printable
-from ..reports import to_html, to_markdown
+from ..reports import to_full, to_html, to_memo
 from ..store import Entry
 from ._exit import Exit
 from ._revised import Revision, revision_of, write_revision
@@ -64,6 +64,7 @@ class Output:
     stem: str = "report"
     source: Path | None = None
     """The proposal's file, if this command named one."""
+    full: bool = False
 
     def prepare(self, inputs: Iterable[object] = ()) -> None:
         """Find a bad --out before any call is paid for."""
@@ -80,14 +81,14 @@ class Output:
 
     def deliver(self, report: Report, transcript: Transcript) -> Exit:
         try:
-            self._show(to_markdown(report), report.model_dump(mode="json"))
+            self._show(self._markdown(report), report.model_dump(mode="json"))
         finally:
             self.save(report, transcript)
         return self.status(report)
 
     def save(self, report: Report, transcript: Transcript) -> None:
         if self.folder:
-            self._keep(to_markdown(report), report.model_dump(mode="json"))
+            self._keep(self._markdown(report), report.model_dump(mode="json"))
             _write(self.folder, {"report.html": to_html(transcript, report)})
             self.save_revision(revision_of(report, transcript.header.brief.proposal, self.source), transcript)
             self.save_files(report.files, report.id)
@@ -104,6 +105,9 @@ class Output:
             self._show(markdown, value)
         finally:
             self._keep(markdown, value)
+
+    def _markdown(self, report: Report) -> str:
+        return to_full(report) if self.full else to_memo(report)
 
     def _show(self, markdown: str, value: object) -> None:
         if self.json or not sys.stdout.isatty():

@@ -69,6 +69,7 @@ class Role(Sampling):
     profile: str = ""
     goal: str = ""
     focus: str = ""
+    procedure: Texts = []
     do_not: Texts = []
     output: str = ""
     side: Literal["for", "against"] | None = None

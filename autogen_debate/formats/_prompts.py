@@ -19,12 +19,12 @@ _ROLE = {"profile": "A.", "goal": "B.", "focus": "C.", "do_not": ["d"], "output"
 _FIRST_TURN: dict[str, object] = {
     "name": "Judge", "role": _ROLE, "question": "Why?", "language": "en", "round": 1, "rounds": 2, "words": 50,
     "allowance": 1, "follow_ups": [], "can_repeat": False, "ids": [], "decisions": {"approve": "it is sound"},
+    "submitted": False, "last": True, "least": 0, "edits": True, "path": "main.py", "sweep": False, "groups": True,
     "asks_where": True,
-    "submitted": False, "last": True, "least": 0, "edits": True, "path": "main.py",
 }  # fmt: skip
 _LATER_TURN = _FIRST_TURN | {
     "language": "zh", "round": 2, "allowance": 0, "follow_ups": ["O1"], "can_repeat": True, "ids": ["O1"],
-    "submitted": True, "last": False, "least": 3, "edits": False,
+    "submitted": True, "last": False, "least": 3, "edits": False, "sweep": True, "groups": False,
 }  # fmt: skip
 VARIABLES = frozenset(_FIRST_TURN)
 

@@ -23,7 +23,7 @@ speak: |
 
 # A turn of kind speak that has fields of its own. Code lists them.
 fill: |
-  Reply in JSON, with {{ "at most %d words" % words if words else "one or two short sentences" }} for each text:
+  Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:
   - missing_information: facts that you needed and were not given
 
 position: |
@@ -60,68 +60,94 @@ write: |
 
 propose: |
   Write a concrete proposal that answers the question. Reply in JSON:
-  - text: the proposal, with its steps and its reasons, in at most {{ words or 400 }} words
+  - text: the proposal, with its steps and its reasons{{ ", in at most %d words" % words if words else "" }}
   - missing_information: facts that you needed and were not given
 
 challenge: |
-  Reply in JSON, with {{ "at most %d words" % words if words else "one short sentence" }} for each text:
-  {% if follow_ups %}
-  - follow_ups: for {{ follow_ups | join(", ") }}, your reason, then the status: resolved if the answer settles it, else open
+  {% if sweep and allowance %}
+  This is the sweep. Everything listed above is already found: do not raise it again in any words. Go through the proposal once more, part by part, for what the list misses: a passage that nobody has tested, a case, setting or party that is left out, a claim that you know to be false, evidence that does not show what it is said to. Start from your own steps, since the others are sweeping too. An empty list is right if nothing real is left.
+  {% if submitted %}
+  Object only to the proposal as submitted. A flaw in an edit belongs in your follow-up.
   {% endif %}
-  - objections: for each flaw,
-    - quote: the sentence of the proposal that holds it, word for word
+  {% endif %}
+  What is missing counts as much as what is wrong. Use what you know of the field: how the things that it names really behave, and what has been tried before. Before you raise a point, check that the text does not deal with it elsewhere.
+  Cover as much ground as you can, and give each point only the words that it needs: a grave one its argument and a case, a plain one a line. All that one rule leaves undefined is one objection, which lists it. So are all the slips of wording.
+  Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:
+  {% if follow_ups %}
+  - follow_ups: for {{ follow_ups | join(", ") }}, your reason (a few words if you agree), then the status: resolved only if the answer really settles it, else open
+  {% endif %}
+  - objections: gravest first, one for each cause,
+    - quote: the words of the proposal that hold the flaw, exactly and no more than needed; empty if there are none to quote
   {% if asks_where %}
     - where: if that occurs more than once, the file, and the line or the heading above it; else ""
   {% endif %}
-    - problem: what is wrong with that
-    - scenario: a concrete event that triggers it
-    - impact: the damage done
-    - fix: what to do instead
-    - severity: high (blocks the proposal), medium or low
+    - problem: what is wrong, stated in the first sentence, and then why
+    - scenario: a concrete case that shows it; empty if the problem is plain without one
+    - impact: the damage, only if the scenario has not shown it; else empty
+    - fix: the smallest change that works
+    - severity: high (it defeats the purpose, or does serious harm in ordinary use), medium (it should be mended first) or low (worth a line)
   {% if can_repeat %}
     - repeats: the id of an earlier objection that makes the same point, else null
   {% endif %}
   - missing_information: facts that you needed and were not given
   - satisfied: true if you have no objection left
   {% if allowance %}
-  Raise the worst real flaws, {{ "%d at least and " % least if least else "" }}{{ allowance }} at most.
+  Raise {{ "%d at least and " % least if least else "" }}{{ allowance }} at most. Small errors count, but padding does not.
   {% else %}
   You have used all your objections, so leave that list empty.
   {% endif %}
 
 answer: |
-  Answer each objection. Reply in JSON, with {{ "at most %d words" % words if words else "one short sentence" }} for each reason:
+  Answer each objection. First give the best defence that there is: what the text already says, why the case will not arise or lies out of scope, what the fix would cost. Concede only where that defence fails, and waste no words on a defence that you cannot believe.
+  Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:
   - answers: for {{ ids | join(", ") }},
+    - defence: that defence; empty if the objection only repeats one that you have answered
+    - reason: in a few words, whether it holds
   {% if edits %}
-    - reason: what you will change, or why you will not
-    - stance: fixed (you change the proposal), disputed (the objection is wrong) or accepted (you take the risk)
-    - edit: if fixed, a passage to find in the proposal, word for word, and the new text to replace it with (an empty find adds text at the end); else null
+    - stance: disputed (the defence holds), fixed (it fails, and your edit mends the flaw), conceded (it fails, and another edit mends the flaw or none can) or accepted (the flaw is real, and you choose to take the risk)
+    - edit: if fixed, the smallest that works: a short passage to find in the proposal, word for word, and the text to replace it with (an empty find adds text at the end); else null. Edits are made in order, so no two may touch the same words.
   {% else %}
-    - reason: why the objection is right or wrong
-    - stance: disputed (it is wrong) or accepted (it is right)
+    - stance: disputed (the defence holds) or conceded (it fails)
   {% endif %}
   - missing_information: facts that you needed and were not given
 
 rule: |
-  {% if submitted %}
-  Judge the proposal as submitted: a flaw that only an edit removes is upheld, and that edit is the change required.
+  {% if ids %}
+  Check each objection yourself, against the text and against what you know. The objection, the defence and a concession are all advocacy, not evidence. Dismiss an objection only if you can quote the words that refute it, or its facts are wrong, or it is mere taste. What the text leaves a reader to infer is not dealt with. One that is right but small is upheld as low.
   {% endif %}
-  Reply in JSON, with {{ "at most %d words" % words if words else "one short sentence" }} for each text:
+  {% if submitted %}
+  Judge the proposal as submitted: a flaw that the proposer has fixed since is upheld, and one that only such a fix brings in is dismissed.
+  {% endif %}
+  {% if groups %}
+  Your reason and your groups are the review that the author gets. The author knows the proposal and has not seen this debate, so name no ids, seats or edits in them. Write as a direct and expert colleague would, for someone who will skim:
+  - Use short, plain sentences with one idea each, and paragraphs of two or three sentences, with a blank line between them.
+  - Put parallel cases and open questions in a list, on lines that start with "- ". Put names from code in backticks.
+  - Keep each distinct point of the objections that you group, and the one most telling fact or case. Where the defence found a good argument that the text lacks, give it to the author.
+  - Say each thing once, and claim no more than you have checked.
+  In all, about 900 words for a proposal of several pages, and fewer for a short or sound one.
+  {% endif %}
+  Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:
   {% if ids %}
   - rulings: for {{ ids | join(", ") }},
-    - reason: whether the proposal really has this flaw, and why
+    - reason: a few words if you uphold it as raised; else, briefly, what refutes it or changes its weight
     - ruling: upheld (the objection is valid) or dismissed (it is not)
-    - severity: high, medium or low
-    - change: if upheld, the change required; else null
-    - check: if upheld, a test that shows that the change works; else null
+    - severity: your own view of the flaw, however easily it is mended: high (it defeats the purpose, or does serious harm in ordinary use), medium (it should be mended first) or low
+    - change: the change required, if the objection's own fix will not do; else null
+    - check: if upheld and not low, a short test that shows that the change works; else null
     - owner, due: null unless the material names them
   {% endif %}
+  {% if groups %}
+  - groups: every upheld objection in exactly one group, with those of one cause together, and what weighs most for the decision first,
+    - objections: their ids, the one with the most telling quote first
+    - title: if required, what must change, as a short imperative; else the flaw, in one short sentence that a reader grasps at once
+    - required: true if, left as it is, this undermines the case for the proposal, breaks or endangers something, or leaves those who carry it out to guess at what matters. False for what would only make it better; a sound proposal has no other kind
+    - reason: if required, what is wrong and why it matters, without repeating the quote, which is shown above it; else empty
+    - change: the smallest change that works, in a few words if it is not required. Choose one. Wording that can go into the text as it is stands last, on a line that starts with "> "
+  {% endif %}
   {% if last %}
-  - key_decisions: the choices that the debate settled
-  - assumptions: what the proposal takes for granted
-  - risks: what can still go wrong after the changes
+  - key_decisions, assumptions, risks: the one or two main choices that the debate settled, things taken for granted, and risks that remain after the changes
   - missing_information: facts that you needed and were not given
-  - reason: why you decide as you do
+  - reason: your case, in one short paragraph: what should be done, what is sound, and what decides it
   - decision: {% for value, meaning in decisions.items() %}{{ value }} ({{ meaning }}){{ ", " if not loop.last }}{% endfor %}
   {% endif %}
 
@@ -154,6 +180,10 @@ small_challenge: |
   {% else %}
   Reply in JSON, with no new objection.
   {% endif %}
+
+small_fill: |
+  Reply in JSON, with {{ "at most %d words" % words if words else "one or two short sentences" }} for each text:
+  - missing_information: facts that you needed and were not given
 
 small_flaw: |
   What is the biggest risk of this decision?

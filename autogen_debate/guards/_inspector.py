@@ -27,7 +27,7 @@ from ..record import (
 from . import _embeddings, _patterns
 
 POINTS_REMEMBERED = 150
-_ARGUED = {"text", "about", "reason", "problem", "purpose", "content", "fields"}
+_ARGUED = {"text", "about", "defence", "reason", "problem", "purpose", "content", "fields"}
 
 ContentRule = Callable[[str], str | None]
 

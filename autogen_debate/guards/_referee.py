@@ -1,11 +1,11 @@
 """The guards on the debate as a whole. Each looks for its own event first, so a resume repeats none."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..agents import Clerk
 from ..formats import Scenario
-from ..record import Event, Guard, Judgement, Ledger, Proposal, StepStarted, Transcript
+from ..record import Event, Guard, Judgement, Proposal, StepStarted, Transcript
 from ._inspector import own_words
 
 
@@ -22,8 +22,8 @@ class Referee:
         done = {event.guard for event in transcript.guards if event.step == step.step}
         if step.kind not in ("answer", "propose", "rule") or not (turns := transcript.pending_turns()):
             return
-        if guards.oscillation and "oscillation" not in done and (ids := list(self._swings(step))):
-            self.record(self._event(step, "oscillation", "flagged", "oscillation", ids=", ".join(ids)))
+        if guards.oscillation and "oscillation" not in done and step.kind == "propose" and self._swings_back():
+            self.record(self._event(step, "oscillation", "flagged", "oscillation", ids=step.phase))
         if guards.evaluator and "evaluator" not in done and step.kind == "answer" and not turns[-1].partial:
             standing = [item for item in transcript.ledger_so_far().originals if item.status != "dismissed"]
             if scored := await self.clerk.evaluate(standing):
@@ -45,32 +45,12 @@ class Referee:
         if public and (summary := await self.clerk.summarise(public, until)):
             self.record(summary, self._event(step, "memory", "noted", "summarised", round=until))
 
-    def _swings(self, step: StepStarted) -> Iterator[str]:
-        """What this step changed back: each edit that restores an earlier text, or a draft that was given before."""
-        transcript = self.transcript
-        if step.kind == "propose":
-            moves = (turn.move for turn in transcript.turns + transcript.pending_turns())
-            drafts = [move.text.split() for move in moves if isinstance(move, Proposal)]
-            if drafts[-1] in drafts[:-2] and drafts[-1] != drafts[-2]:
-                yield step.phase
-        elif step.kind == "answer" and transcript.ledger.draft.changes:
-            yield from _undoing(transcript.ledger_so_far(), len(transcript.ledger.draft.changes))
+    def _swings_back(self) -> bool:
+        """The latest draft was given before, and then abandoned."""
+        turns = self.transcript.turns + self.transcript.pending_turns()
+        drafts = [move.text.split() for _, move in self.transcript.moves(Proposal, turns)]
+        return drafts[-1] in drafts[:-2] and drafts[-1] != drafts[-2]
 
     def _event(self, step: StepStarted, guard: str, action: str, wording: str, **values: object) -> Event:
         event = {"step": step.step, "guard": guard, "action": action, "score": values.get("score")}
         return Guard.model_validate(event | {"text": self.transcript.say(wording, **values)})
-
-
-def _undoing(ledger: Ledger, known: int) -> Iterator[str]:
-    def squeezed(text: str) -> str:
-        return "".join(text.split()).casefold()
-
-    changes = ledger.draft.changes
-    edits = [(squeezed(change.edit.find), squeezed(change.edit.replace)) for change in changes]
-    for place in range(known, len(changes)):
-        found, put = edits[place]
-        # The edit takes out something that an earlier one put in, and brings back something that one took out.
-        takes_back = any(new and new in found and new not in put for _, new in edits[:place])
-        restores = any(old and old in put and old not in found for old, _ in edits[:place])
-        if (takes_back and restores) or (put, found) in edits[:place]:
-            yield changes[place].objection

@@ -29,6 +29,7 @@ from ._events import (
     Turn,
 )
 from ._files import path_problem
+from ._groups import CheckedGroup
 from ._ledger import Ledger, Objection
 from ._moves import (
     LEAST_NOVELTY,
@@ -40,6 +41,7 @@ from ._moves import (
     BaseMove,
     Challenge,
     Decision,
+    Edit,
     Fields,
     Judgement,
     Kind,

@@ -1,6 +1,7 @@
 """The proposal as it changes, and who has read which part of it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -25,6 +26,15 @@ def find_passage(text: str, passage: str, near: int = 0) -> Span | None:
 def _however_wrapped(squeezed: str) -> re.Pattern[str]:
     """Chinese text wraps between any two characters, so white space may fall anywhere."""
     return re.compile(r"\s*".join(map(re.escape, squeezed)))
+
+
+def _words(text: str) -> set[str]:
+    """Where words are not spaced, each character counts as one."""
+    return set(re.findall(r"[^\W\u3040-\u9fff]+|\w", text.casefold()))
+
+
+def _mostly(words: set[str], among: set[str]) -> bool:
+    return 2 * len(words & among) > len(words)
 
 
 @dataclass
@@ -68,6 +78,21 @@ class Draft:
             change.read_to = {seat: moved(offset) for seat, offset in change.read_to.items()}
         self.changes.append(Change(objection, edit, start, start + len(replacement)))
         return True
+
+    def undone_by(self, edit: Edit, quote: str, near: int) -> Iterator[Change]:
+        """The changes that lose most of their new words to `edit`, or get most of their old ones back.
+
+        An objection that quotes a change's new text may reword it, but not bring back what stood there before.
+        """
+        start, end = find_passage(self.text, edit.find, near) or (0, 0)
+        found, put = _words(edit.find), _words(edit.replace)
+        for change in self.changes:
+            if start < change.end and change.start < end:
+                old, new = _words(change.edit.find), _words(change.edit.replace)
+                takes_back, restores = _mostly(new - old, found - put), _mostly(old - new, put - found)
+                rewords = find_passage(change.edit.replace, quote) and not find_passage(change.edit.find, quote)
+                if (takes_back and (restores or not rewords)) or (restores and new <= old):
+                    yield change
 
     def mark_read(self, seat: str, span: Span | None) -> None:
         start, end = span or (0, len(self.text))

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from ._moves import Kind, Move
 
-FORMAT_VERSION = 1
-RULES = 1
+FORMAT_VERSION = 2
+RULES = 2
 """The newest rules by which a ledger and a verdict follow from the events. docs/store.md lists them."""
 
 Status = Literal["decided", "no_verdict", "waiting", "interrupted", "running"]

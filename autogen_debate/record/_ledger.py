@@ -12,8 +12,10 @@ from ._moves import (
     Answer,
     Challenge,
     Decision,
+    Edit,
     Fields,
     FollowUp,
+    Group,
     Judgement,
     Proposal,
     Raise,
@@ -77,10 +79,15 @@ class Objection(Raise):
         found = find_passage(text, self.quote, self.offset)
         return found[0] if found else min(self.offset, max(len(text) - 1, 0))
 
+    def undoing(self, draft: Draft, edit: Edit) -> str | None:
+        """The other objection whose edit would be undone by making this one."""
+        undone = draft.undone_by(edit, self.quote, self.position(draft.text))
+        return next((change.objection for change in undone if change.objection != self.id), None)
+
 
 class Ledger:
-    def __init__(self, submitted: str | None) -> None:
-        self.submitted = submitted
+    def __init__(self, submitted: str | None, rules: int) -> None:
+        self.submitted, self.rules = submitted, rules
         self.draft = Draft(submitted or "")
         self.objections: dict[str, Objection] = {}
         self._repeats: dict[str, tuple[str, ...]] = {}
@@ -88,6 +95,7 @@ class Ledger:
         self.decision: Decision | None = None
         self.fields: Fields = {}
         self.tasks: list[Task] = []
+        self.groups: list[Group] = []
         self.extra_objections = 0
 
     def copy(self) -> "Ledger":
@@ -128,6 +136,10 @@ class Ledger:
             return objection.status in ("open", "frozen")
         stances = {answer.stance for answer in objection.answers}
         if "accepted" in stances:
+            return True
+        # Models give way too easily, so a challenger's word alone settles nothing of weight.
+        unmended = self.submitted is not None or (objection.severity == "high" and "fixed" not in stances)
+        if self.rules >= 2 and unmended:
             return True
         if self.submitted is None:
             return "fixed" in stances and not any(answer.applied for answer in objection.answers)
@@ -206,6 +218,9 @@ class Ledger:
         original = self.objections.get(repeated or "")
         if original and original.repeats:
             original = self.objections[original.repeats]
+        if self.rules >= 2 and original and original.overruled and original.status == "dismissed":
+            is_graver = graver(original.severity, objection.severity) != original.severity
+            original = None if is_graver else original  # The person dismissed a lesser point.
         objection.repeats = original.id if original else None
         self.objections[objection.id] = objection
         if original is None:
@@ -231,7 +246,11 @@ class Ledger:
                 if objection.answerable:
                     entry.after_ruling, objection.ruling = objection.ruling, None
                     objection.status, objection.answerable = "open", False
-                if reply.stance == "fixed" and reply.edit:
+                if (
+                    reply.stance == "fixed"
+                    and reply.edit
+                    and not (self.rules >= 2 and objection.undoing(self.draft, reply.edit))
+                ):
                     entry.applied = self.draft.apply(objection.id, reply.edit, objection.position(self.draft.text))
                 objection.answers.append(entry)
 
@@ -244,6 +263,7 @@ class Ledger:
                 if ruling.ruling == "upheld" and ruling.severity:
                     objection.severity = ruling.severity
         self.decision, self.fields, self.tasks = judgement.decision, judgement.fields, judgement.actions
+        self.groups = judgement.groups
 
     def final_draft(self) -> Draft:
         """The version that the verdict is about. A submitted text takes no edit whose objection was dismissed."""

@@ -94,9 +94,20 @@ class Edit(BaseModel):
 
 
 class Reply(BaseModel):
+    defence: str = ""
     reason: str
     stance: Literal["fixed", "disputed", "accepted"]
+    conceded: bool = False
+    """With `accepted`: the proposer agrees that it must change, and does not take it as a risk."""
     edit: Edit | None = None
+
+    @property
+    def position(self) -> str:
+        return "conceded" if self.conceded else self.stance
+
+    @property
+    def refuses(self) -> bool:
+        return self.position in ("disputed", "accepted")
 
 
 class Ruling(BaseModel):
@@ -107,6 +118,16 @@ class Ruling(BaseModel):
     check: str | None = None
     owner: str | None = None
     due: str | None = None
+
+
+class Group(BaseModel):
+    """Objections with one cause, as the judge sums them up."""
+
+    objections: list[str]
+    title: str
+    required: bool = False
+    reason: str = ""
+    change: str = ""
 
 
 class Task(BaseModel):
@@ -162,6 +183,8 @@ class Answer(BaseMove):
 class Judgement(BaseMove):
     kind: Literal["rule"] = "rule"
     rulings: dict[str, Ruling] = {}
+    groups: list[Group] = []
+    """Weightiest first."""
     decision: Decision | None = None
     """Only the last batch of rulings carries one."""
     actions: list[Task] = []

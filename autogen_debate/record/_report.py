@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from ._alerts import Alert, alerts_of
 from ._events import Call, Execution, Gate, Guard, Intervention, Note, Parent, Status
+from ._groups import CheckedGroup, checked_groups
 from ._ledger import Ledger, Objection
 from ._moves import SEVERITIES, Decision, Fields, Kind, Proposal, Severity, Speech, graver
 from ._polls import Tally
@@ -56,6 +57,9 @@ class Dissent(BaseModel):
 class Verdict(Decision):
     judge_decision: str
     """Differs from `decision` when the ledger did not support an approval."""
+    judge_reason: str = ""
+    """Differs from `reason` when code or a person set the judge's decision aside."""
+    groups: list[CheckedGroup] = []
     actions: list[Action]
     dissent: list[Dissent]
     fields: Fields = {}
@@ -76,6 +80,8 @@ class FinalProposal(BaseModel):
     source: str | None
     """The name of the submitted text; None when the proposer drafted it."""
     edited_for: list[str]
+    unapplied: list[str] = []
+    """The objections whose edit was promised and is not in `text`."""
     first: str | None = None
     """The text as it was submitted or first drafted, if that differs."""
 
@@ -203,8 +209,11 @@ def _verdict(outcome: Outcome, ledger: Ledger, tallies: Sequence[Tally]) -> Verd
     if outcome.grounds is None or outcome.decision is None:
         return None
     return Verdict(
-        **outcome.grounds.model_dump(exclude={"decision"}),
+        **outcome.grounds.model_dump(exclude={"decision", "reason"}),
         decision=outcome.decision,
+        reason=outcome.instead or outcome.grounds.reason,
+        judge_reason=outcome.grounds.reason,
+        groups=checked_groups(ledger, outcome.decision),
         judge_decision=outcome.grounds.decision,
         actions=_actions(ledger),
         dissent=_dissent(ledger) + (_outvoted(tallies[-1]) if outcome.winner else []),
@@ -247,7 +256,7 @@ def _dissent(ledger: Ledger) -> list[Dissent]:
             continue
         answer = objection.answers[-1]
         held = next((entry.follow_up for entry in reversed(objection.answers) if entry.follow_up), None)
-        if objection.status == "upheld" and answer.stance != "fixed":
+        if objection.status == "upheld" and answer.refuses:
             dissent.append(Dissent(objection=objection.id, by=answer.by, reason=answer.reason))
         elif objection.status == "dismissed" and held and held.status == "open":
             dissent.append(Dissent(objection=objection.id, by=objection.raised_by, reason=held.reason))
@@ -259,12 +268,14 @@ def _proposal(transcript: Transcript, ledger: Ledger) -> FinalProposal | None:
     if not final.text:
         return None
     edited_for = list(dict.fromkeys(change.objection for change in final.changes))
+    promised = (item for item in ledger.originals if any(answer.stance == "fixed" for answer in item.answers))
     drafts = (move.text for _, move in transcript.moves(Proposal))
     first = submitted.text if submitted else next(drafts, final.text)
     return FinalProposal(
         text=final.text,
         source=submitted.name if submitted else None,
         edited_for=edited_for,
+        unapplied=[item.id for item in promised if item.id not in edited_for and item.status != "dismissed"],
         first=None if first == final.text else first,
     )
 

@@ -49,5 +49,17 @@ def texts(value: object, key: str = "") -> Iterator[tuple[str, str]]:
 
 def every_word(move: object) -> list[str]:
     """Each text in a dumped move that the seat wrote, and did not quote."""
-    unwritten = {"quote", "find", "location", "kind", "severity", "status", "stance", "ruling", "ranking", "order"}
+    unwritten = {
+        "quote",
+        "find",
+        "location",
+        "kind",
+        "severity",
+        "status",
+        "stance",
+        "ruling",
+        "ranking",
+        "order",
+        "objections",
+    }
     return [text for key, text in texts(move) if key not in unwritten]

@@ -42,7 +42,7 @@ class Transcript:
         self.header = header
         self.events: list[Event] = []
         proposal = header.brief.proposal
-        self.ledger = Ledger(proposal.text if proposal else None)
+        self.ledger = Ledger(proposal.text if proposal else None, header.rules)
         self.runs: list[RunStarted] = []
         self.steps: list[StepStarted] = []
         self.calls: list[Call] = []
@@ -180,7 +180,7 @@ class Transcript:
         if self.steps[-1].kind != "answer":
             return []
         answered = (item for item in self.ledger.originals if item.stands and item.severity == "high" and item.answers)
-        return [item.id for item in answered if item.answers[-1].stance != "fixed"]
+        return [item.id for item in answered if item.answers[-1].refuses]
 
     def moves(self, of: type[M], turns: Iterable[Turn] | None = None) -> list[tuple[Turn, M]]:
         """The turns with such a move, by default among those of finished steps."""

@@ -18,6 +18,8 @@ class Outcome:
     fields: Fields = field(default_factory=dict)
     winner: str | None = None
     decided_by: str | None = None
+    instead: str = ""
+    """The reason, when code or a person has set the judge's decision aside."""
 
 
 def describe_absences(transcript: Transcript, seats: list[str]) -> str:
@@ -60,15 +62,26 @@ def _ruled(transcript: Transcript) -> Outcome:
             return Outcome(None, say("approval_withheld_unread", causes=" ".join(transcript.unread)))
         if grave := [item.id for item in ledger.originals if item.stands and item.severity == "high"]:
             warnings.append(say("revise_for_high", ids=", ".join(grave)))
-        if unseen := [change.objection for change in ledger.final_draft().changes if not change.seen_by]:
+        unseen = [change.objection for change in ledger.final_draft().changes if not change.seen_by]
+        # The approval of a submitted text is of that text, whatever edits are suggested beside it.
+        if unseen and (ledger.submitted is None or ledger.rules < 2):
             warnings.append(say("revise_for_unseen", ids=", ".join(dict.fromkeys(unseen))))
         if transcript.execution and transcript.execution.exit_code:
             warnings.append(say("revise_for_tests"))
         if warnings:
             decision = "revise"
     reason = transcript.closing.reason if transcript.closing else say("ruled")
+    person, instead = overruled.by if overruled else None, " ".join(warnings)
+    if overruled and not warnings and decision != ledger.decision.decision:
+        instead = overruled.reason or say("set_aside", name=person)
     return Outcome(
-        decision, reason, warnings, ledger.decision, ledger.fields, decided_by=overruled.by if overruled else None
+        decision,
+        reason,
+        warnings,
+        ledger.decision,
+        ledger.fields,
+        decided_by=person,
+        instead=instead if ledger.rules >= 2 else "",
     )
 
 

@@ -1,6 +1,7 @@
 """A report as people read it."""
 
 from ._html import environment, report_values, to_html
-from ._markdown import to_markdown, to_summary
+from ._markdown import to_full, to_markdown, to_summary
 from ._markup import bullets, escape, fenced, table
+from ._memo import to_memo
 from ._phrases import headline

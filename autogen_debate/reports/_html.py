@@ -9,7 +9,8 @@ from markupsafe import Markup
 from ..record import SEVERITIES, Report, SeatEvent, Transcript, label, printable, say
 from . import _figures
 from ._escaping import prose
-from ._phrases import deeds, headline
+from ._layout import blocks, flattened
+from ._phrases import deeds, headline, is_review, lowered, place, sentence_pair, severity_change, tally
 
 
 def _shown(value: object) -> object:
@@ -44,6 +45,14 @@ def report_values(transcript: Transcript, report: Report) -> dict[str, Any]:
         "deeds": partial(deeds, language=report.language),
         "headline": say(report.language, "in_progress") if report.status == "running" else headline(report),
         "objections": sorted(originals, key=lambda item: (not item.stands, SEVERITIES.index(item.severity))),
+        "is_review": is_review(report),
+        "place": partial(place, report=report),
+        "severity_change": partial(severity_change, report=report),
+        "sentence_pair": partial(sentence_pair, language=report.language),
+        "blocks": blocks,
+        "flattened": flattened,
+        "lowered": lowered(report),
+        "tally": tally(report),
         "in_context": partial(_figures.in_context, transcript=transcript, report=report),
         "changes": list(_figures.diff(proposal.first, proposal.text)) if proposal and proposal.first else [],
         "rounds": _figures.by_round(transcript),

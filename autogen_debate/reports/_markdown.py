@@ -1,11 +1,12 @@
 """The report as Markdown."""
 
-from collections import Counter
 from collections.abc import Iterator
+from textwrap import dedent
 
 from ..record import SEVERITIES, Objection, Report, Usage, Verdict
+from ._layout import blocks
 from ._markup import bullets, escape, fenced, table
-from ._phrases import headline
+from ._phrases import headline, severity_change, tally
 from ._proceedings import Proceedings
 
 _SECTIONS = {"upheld": ("upheld",), "open": ("open", "frozen"), "resolved": ("resolved",), "dismissed": ("dismissed",)}
@@ -13,15 +14,23 @@ _SECTIONS = {"upheld": ("upheld",), "open": ("open", "frozen"), "resolved": ("re
 
 def to_markdown(report: Report) -> str:
     """The whole report, decision first."""
-    return "\n\n".join(_Writer(report).whole()) + "\n"
+    return "\n\n".join(Writer(report).whole()) + "\n"
+
+
+def to_full(report: Report) -> str:
+    """The whole report, and then every turn."""
+    writer = Writer(report)
+    return "\n\n".join([*writer.whole(), *writer.transcript()]) + "\n"
 
 
 def to_summary(report: Report) -> str:
     """What another agent needs in order to act."""
-    return "\n\n".join(_Writer(report).summary())
+    return "\n\n".join(Writer(report).summary())
 
 
-class _Writer(Proceedings):
+class Writer(Proceedings):
+    prints_submitted = True
+
     def __init__(self, report: Report) -> None:
         super().__init__(report)
         originals = (item for item in report.objections if item.repeats is None)
@@ -34,6 +43,10 @@ class _Writer(Proceedings):
         if report.gate and report.gate.seat:  # The rest may hold what that seat is not to see.
             return
         yield from self.tallies()
+        groups = (
+            verdict.groups if verdict and len(verdict.groups) < sum(item.stands for item in self.objections) else []
+        )
+        yield from self.section("standing", (f"{escape(item.title)} ({', '.join(item.objections)})" for item in groups))
         for section, statuses in _SECTIONS.items():
             if listed := [item for item in self.objections if item.status in statuses]:
                 yield f"## {self.say(f'heading_{section}')}"
@@ -76,25 +89,53 @@ class _Writer(Proceedings):
         yield f"# {escape(headline(report))}"
         if report.gate:
             yield from self.gate(report.gate)
+        elif verdict:
+            yield from self.case(verdict)
         else:
-            yield escape(verdict.reason if verdict else report.stop_reason)
-        if verdict:
-            yield from self.fields(verdict.fields)
-        if verdict and verdict.decided_by:
-            yield self.say("decided_by", name=escape(verdict.decided_by))
+            yield escape(report.stop_reason)
         yield self.field(self.say("question"), escape(report.question))
-        if report.authors:
-            yield self.say("reviewed_text", names=escape(", ".join(report.authors)))
-        if parent := report.parent:
-            yield self.say(f"parent_{parent.relation}", id=escape(parent.id), version=parent.version)
+        yield from self.origin()
         if self.objections:
-            counts = Counter(item.status for item in self.objections)
-            unruled = counts["open"] + counts["frozen"]
-            tally = self.say("tally", **{key: counts[key] for key in ("upheld", "resolved", "dismissed")})
-            yield tally + (self.say("tally_open", open=unruled) if unruled else "")
-        if report.warnings:
+            yield tally(report)
+        yield from self.warnings(report.warnings)
+
+    def case(self, verdict: Verdict) -> Iterator[str]:
+        yield from self.paragraphs(verdict.reason)
+        if verdict.judge_reason not in ("", verdict.reason):
+            held = self.say("judge_held", decision=self.label(verdict.judge_decision))
+            yield self.field(held, escape(verdict.judge_reason))
+        yield from self.fields(verdict.fields)
+        if verdict.decided_by:
+            yield self.say("decided_by", name=escape(verdict.decided_by))
+
+    def origin(self) -> Iterator[str]:
+        if self.report.authors:
+            yield self.say("reviewed_text", names=escape(", ".join(self.report.authors)))
+        if parent := self.report.parent:
+            yield self.say(f"parent_{parent.relation}", id=escape(parent.id), version=parent.version)
+
+    def warnings(self, warnings: list[str]) -> Iterator[str]:
+        if warnings:
             yield f"**{self.say('warnings')}**"
-            yield bullets(map(escape, report.warnings))
+            yield bullets(map(escape, warnings))
+
+    def paragraphs(self, text: str) -> Iterator[str]:
+        for shape, lines in blocks(text):
+            if shape == "list":
+                yield bullets(map(escape, lines))
+            elif shape == "code":
+                yield fenced(dedent("\n".join(lines)))
+            else:
+                yield ("> " if shape == "quote" else "") + escape(" ".join(lines))
+
+    def transcript(self) -> Iterator[str]:
+        if self.report.gate and self.report.gate.seat:
+            return
+        yield f"## {self.say('transcript')}"
+        for turn in self.report.turns:
+            phase = self.say("in_round", phase=turn.phase, round=turn.round) if turn.round else turn.phase
+            yield f"### {self.name(turn.speaker)} ({escape(phase)})"
+            yield fenced(turn.text)
 
     def title(self, objection: Objection) -> str:
         return f"{objection.id} ({self.label(objection.severity)}) {escape(objection.problem)}"
@@ -123,7 +164,9 @@ class _Writer(Proceedings):
         for answer in objection.answers:
             if earlier := answer.after_ruling:
                 yield self.field(f"{self.say('ruling')} ({self.label(earlier.ruling)})", escape(earlier.reason))
-            line = self.field(f"{self.name(answer.by)} ({self.label(answer.stance)})", escape(answer.reason))
+            if answer.defence:
+                yield self.field(self.say("defence"), escape(answer.defence))
+            line = self.field(f"{self.name(answer.by)} ({self.label(answer.position)})", escape(answer.reason))
             yield line + (f" ({self.say('edit_failed')})" if answer.stance == "fixed" and not answer.applied else "")
             if answer.applied and answer.edit:
                 yield self.field(self.say("edit"), escape(answer.edit.replace))
@@ -132,6 +175,8 @@ class _Writer(Proceedings):
                 yield self.field(title, escape(follow_up.reason))
         if ruling := objection.ruling:
             yield self.field(f"**{self.say('ruling')} ({self.label(ruling.ruling)})**", escape(ruling.reason))
+        if changed := severity_change(objection, self.report):
+            yield changed
         if person := objection.overruled:
             title = f"**{escape(person.by)} ({self.label(person.ruling)})**"
             yield self.field(title, escape(person.reason)) if person.reason else title
@@ -142,11 +187,13 @@ class _Writer(Proceedings):
             return
         yield f"## {self.say('final_proposal')}"
         notes = [self.say("as_submitted", source=escape(proposal.source))] if proposal.source and verdict else []
-        if proposal.edited_for:
+        if proposal.edited_for and (self.prints_submitted or not proposal.source):
             notes.append(self.say("with_edits", ids=", ".join(proposal.edited_for)))
+        if proposal.unapplied:
+            notes.append(self.say("unapplied", ids=", ".join(proposal.unapplied)))
         if notes:
             yield " ".join(notes)
-        if proposal.edited_for or not proposal.source:
+        if (proposal.edited_for and self.prints_submitted) or not proposal.source:
             yield fenced(proposal.text)
         elif not verdict:
             yield escape(proposal.source)
@@ -156,7 +203,7 @@ class _Writer(Proceedings):
             yield bullets(changes)
 
     def findings(self, verdict: Verdict) -> Iterator[str]:
-        accepted = [item for item in self.objections if item.answers and item.answers[-1].stance == "accepted"]
+        accepted = [item for item in self.objections if item.answers and item.answers[-1].position == "accepted"]
         risks = [f"{self.title(item)} ({self.label('accepted')})" for item in accepted if item.status != "upheld"]
         yield from self.section("key_decisions", map(escape, verdict.key_decisions))
         yield from self.section("assumptions", map(escape, verdict.assumptions))

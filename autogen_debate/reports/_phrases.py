@@ -1,6 +1,8 @@
 """Plain sentences about a report, for any kind of page."""
 
-from ..record import Intervention, Report, label, say
+from collections import Counter
+
+from ..record import SEVERITIES, CheckedGroup, Intervention, Objection, Report, label, say
 
 
 def headline(report: Report) -> str:
@@ -21,3 +23,55 @@ def deeds(answer: Intervention, language: str) -> str:
     if answer.guidance:
         done.append(say(language, "did_guide", text=answer.guidance))
     return "; ".join(done) + (f" ({answer.reason})" if answer.reason else "")
+
+
+def is_review(report: Report) -> bool:
+    """A judge decided, and not a vote."""
+    return report.verdict is not None and not report.tallies
+
+
+def tally(report: Report) -> str:
+    counts = Counter(item.status for item in report.objections if item.repeats is None)
+    ruled = say(report.language, "tally", **{key: counts[key] for key in ("upheld", "resolved", "dismissed")})
+    unruled = counts["open"] + counts["frozen"]
+    return ruled + (say(report.language, "tally_open", open=unruled) if unruled else "")
+
+
+def place(cited: Objection | CheckedGroup, report: Report) -> str:
+    """Where its quote stands. The submitted text needs no naming."""
+    where = cited.location
+    if where is None:
+        return say(report.language, "quote_not_found")
+    is_submitted = report.proposal is not None and where.source == report.proposal.source
+    return say(report.language, "line" if is_submitted else "at_line", source=where.source, line=where.line)
+
+
+def severity_change(objection: Objection, report: Report) -> str:
+    """What the judge did to its severity, if anything. A repeat may have raised it first."""
+    ruling, language = objection.ruling, report.language
+    raised = [item.raised_severity for item in report.objections if objection.id in (item.id, item.repeats)]
+    gravest = min(raised, key=SEVERITIES.index)
+    if ruling is None or objection.status != "upheld" or gravest == objection.severity:
+        return ""
+    values = {"raised": label(language, gravest), "ruled": label(language, objection.severity)}
+    return say(language, "severity_changed", id=objection.id, **values)
+
+
+def lowered(report: Report) -> list[str]:
+    """The high objections that the judge lowered, with the reason: these change what `--fail-on` does."""
+    raised_high = {item.repeats or item.id for item in report.objections if item.raised_severity == "high"}
+    groups = report.verdict.groups if report.verdict else []
+    still_high = {key for group in groups if group.severity == "high" for key in group.objections}
+    return [
+        f"{severity_change(item, report)}{say(report.language, 'colon')}{item.ruling.reason}"
+        for item in report.objections
+        if item.id in raised_high - still_high and item.ruling and item.status == "upheld"
+    ]
+
+
+def sentence_pair(first: str, second: str, language: str) -> str:
+    if not second or second == first:
+        return first
+    return (
+        first.rstrip(".。") + say(language, "full_stop") + second if first[-1:] not in "?!？！" else f"{first} {second}"
+    )

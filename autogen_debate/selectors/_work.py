@@ -6,6 +6,8 @@ from ..formats import Phase, Scenario
 from ..record import Ledger, Speech, Transcript, Turn, Work
 
 MOST_IN_A_ROW = 2
+SWEEP_ROUND = 2
+"""Even a challenger that was satisfied reads again, knowing what the others found."""
 
 
 def waiting(scenario: Scenario, transcript: Transcript, phase: Phase, round_: int) -> tuple[str, ...]:
@@ -21,11 +23,17 @@ def waiting(scenario: Scenario, transcript: Transcript, phase: Phase, round_: in
         return _queue(seats, taken, phase) if len(taken) < phase.turns else ()
     if phase.kind == "write":
         return tuple(seat for seat in seats if unwritten(scenario, transcript, phase, seat, round_))
-    return tuple(seat for seat in seats if _has_work(scenario, transcript, phase, seat, taken))
+    return tuple(seat for seat in seats if _has_work(scenario, transcript, phase, round_, seat, taken))
 
 
 def cap(scenario: Scenario, ledger: Ledger, seat: str) -> int:
     return max(scenario.max_objections, scenario.roles[seat].min_objections) + ledger.extra_objections
+
+
+def allowance(scenario: Scenario, ledger: Ledger, seat: str, sweeping: bool) -> int:
+    """The cap holds for the first hearing, and afresh for all that comes after it."""
+    raised = ledger.raised_by(seat)
+    return max(cap(scenario, ledger, seat) - sum((item.round != 1) == sweeping for item in raised), 0)
 
 
 def latest_turns(transcript: Transcript, phase: Phase) -> list[Turn]:
@@ -70,7 +78,9 @@ def _queue(seats: list[str], taken: list[Turn], phase: Phase) -> tuple[str, ...]
     return tuple(asking)
 
 
-def _has_work(scenario: Scenario, transcript: Transcript, phase: Phase, seat: str, taken: list[Turn]) -> bool:
+def _has_work(
+    scenario: Scenario, transcript: Transcript, phase: Phase, round_: int, seat: str, taken: list[Turn]
+) -> bool:
     ledger = transcript.ledger
     done = any(turn.speaker == seat and not turn.partial for turn in taken)
     match phase.kind:
@@ -81,7 +91,8 @@ def _has_work(scenario: Scenario, transcript: Transcript, phase: Phase, seat: st
                 return False
             if phase.stage == "closing" or ledger.draft.unread(seat):
                 return True
-            may_raise = seat not in ledger.satisfied and len(ledger.raised_by(seat)) < cap(scenario, ledger, seat)
+            has_more = seat not in ledger.satisfied or round_ == SWEEP_ROUND
+            may_raise = has_more and allowance(scenario, ledger, seat, round_ != 1) > 0
             return may_raise or bool(ledger.to_follow_up(seat))
         case "answer":
             # Answers go in order, so the last objection is the likeliest to lack one.

@@ -51,7 +51,11 @@ def _occasions(scenario: Scenario, transcript: Transcript, slots: Sequence[Slot]
         yield "no_consensus", len(transcript.steps), say("gate_no_consensus", reason=closing.reason)
     if not slots and (outcome := outcome_of(transcript)).decision and outcome.grounds:
         decision = outcome.winner or label(transcript.header.language, outcome.decision)
-        yield "sign_off", len(transcript.steps), say("gate_sign_off", decision=decision, reason=outcome.grounds.reason)
+        yield (
+            "sign_off",
+            len(transcript.steps),
+            say("gate_sign_off", decision=decision, reason=outcome.instead or outcome.grounds.reason),
+        )
 
 
 async def turn_gate(speaker: TurnRunner, step: StepStarted) -> Gate:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ...models import MAY_BE_EMPTY, Schema, nullable, one_of, record, text
-from ...record import Answer, Draft, Objection, find_passage
+from ...models import MAY_BE_EMPTY, Schema, nullable, one_of, optional, record, text
+from ...record import Answer, Objection, find_passage
 from .._chunks import Chunk
-from .._context import Fault, Task
+from .._context import Fault, Reply, Task
 from ._base import Handler
 
 
@@ -13,6 +13,7 @@ class AnswerHandler(Handler[Answer], kind="answer"):
     temperature = 0.4
     cut_warning = "sections"
     hears_ruling = True
+    concessions: tuple[str, ...] = ("conceded", "accepted")
 
     def task(self, chunk: Chunk) -> Task:
         answers = {
@@ -23,11 +24,15 @@ class AnswerHandler(Handler[Answer], kind="answer"):
 
     def answer(self, passage: str) -> Schema:
         """`passage` is what the objection quotes, if that is still in the proposal."""
+        keys = self.defence() | {"reason": text(1)}
         if not self.phase.edits:
-            return record(reason=text(1), stance=one_of(("disputed", "accepted")))
+            return record(**keys, stance=one_of(("disputed", *self.concessions)))
         find, new = text(choices=[passage]) | {MAY_BE_EMPTY: True}, self.sentence("replace") | {MAY_BE_EMPTY: True}
-        stance = one_of(("fixed", "disputed", "accepted"))
-        return record(reason=text(1), stance=stance, edit=nullable(record(find=find, replace=new)))
+        stance = one_of(("fixed", "disputed", *self.concessions))
+        return record(**keys, stance=stance, edit=nullable(record(find=find, replace=new)))
+
+    def defence(self) -> dict[str, Schema]:
+        return {"defence": optional(text(2))}
 
     def version(self) -> str:
         return self.ledger.draft.text
@@ -38,13 +43,26 @@ class AnswerHandler(Handler[Answer], kind="answer"):
     def other_objections(self, chunk: Chunk, task: Task) -> list[Objection]:
         return []
 
+    def read(self, reply: Reply, task: Task, chunk: Chunk) -> Answer:
+        for entry in reply["answers"].values():
+            # Whoever cannot edit has no risk to take either.
+            if entry["stance"] == "conceded" or (entry["stance"] == "accepted" and not self.phase.edits):
+                entry |= {"stance": "accepted", "conceded": True}
+        return Answer(**reply)
+
     def describe(self, move: Answer) -> list[str]:
-        return [self.entry(key, item.stance, item.reason) for key, item in move.answers.items()]
+        return [self.entry(key, item.position, item.reason) for key, item in move.answers.items()]
 
     def faults(self, move: Answer, task: Task) -> Iterator[Fault]:
-        draft = Draft(self.ledger.draft.text)
+        draft = self.ledger.draft.copy()
         for key, reply in move.answers.items():
-            if reply.stance == "fixed" and not (reply.edit and draft.apply(key, reply.edit)):
+            objection, edit = self.ledger.objections[key], reply.edit
+            if reply.stance != "fixed":
+                continue
+            if edit and (other := objection.undoing(draft, edit)):
+                if self.scenario.guards.oscillation:
+                    yield Fault("oscillation", f"the edit for {key} undoes the one for {other}; keep both", key)
+            elif not (edit and draft.apply(key, edit, objection.position(draft.text))):
                 correction = (
                     f"answers.{key} is fixed, but its edit changes nothing: find must be a passage of the "
                     "proposal, word for word, that no earlier edit replaces"

@@ -88,6 +88,10 @@ class Handler(TurnContext, ABC, Generic[M]):
         """The version of the proposal that this turn is about."""
         return self.ledger.final_draft().text
 
+    def whole_proposal(self) -> tuple[str, str]:
+        """What is shown when all of it fits: its text, and any material that goes with it."""
+        return self.proposal, ""
+
     def due(self) -> list[Objection]:
         return []
 
@@ -142,6 +146,9 @@ class Handler(TurnContext, ABC, Generic[M]):
     def history(self, chunk: Chunk, task: Task, cuts: list[str]) -> list[str]:
         others = self.other_objections(chunk, task)
         return fitted_history(self, self.talk(), others, self.reading_order(), chunk.room_left, cuts)
+
+    def procedure(self) -> list[str]:
+        return self.role.procedure
 
     def prompt_key(self, key: str) -> str:
         return key

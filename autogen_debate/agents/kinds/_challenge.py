@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from ...evidence import locate, same_words_elsewhere
 from ...models import Schema, listed, nullable, one_of, optional, record, text
 from ...record import SEVERITIES, Challenge, Document, Judgement, Objection, Raise, label, one_line
-from ...selectors import cap
+from ...selectors import allowance
 from .._chunks import Chunk
 from .._context import Fault, Reply, Task
-from .._material import thread
+from .._material import edit_text, material, thread
 from .._person import filled, in_english, split_line
 from .._salvage import lost_objections
 from ._base import BOOLEAN, Handler
@@ -26,7 +26,8 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
     def task(self, chunk: Chunk) -> Task:
         ids, most, known = [item.id for item in chunk.items], self.allowance(chunk), self.repeatable()
         least = min(max(self.role.min_objections - len(self.ledger.raised_by(self.seat)), 0), most)
-        values = {"follow_ups": ids, "allowance": most, "least": least, "can_repeat": bool(known)}
+        values: dict[str, object] = {"follow_ups": ids, "allowance": most, "least": least, "can_repeat": bool(known)}
+        values["sweep"] = bool(known) and self.ledger.draft.was_read_by(self.seat)
         values["asks_where"] = self.asks_where
         return Task("challenge", self.schema(ids, self.objections(chunk, least, most)), values)
 
@@ -56,7 +57,7 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
 
     def allowance(self, chunk: Chunk) -> int:
         """What is left of the cap, shared among the sections that the seat has yet to read; at least one each."""
-        left = max(cap(self.scenario, self.ledger, self.seat) - len(self.ledger.raised_by(self.seat)), 0)
+        left = allowance(self.scenario, self.ledger, self.seat, self.step.round != 1)
         if chunk.span is None or self.ledger.draft.was_read_by(self.seat):
             return max(left, 1) if self.phase.stage == "closing" else left
         sections_left = math.ceil((len(self.proposal) - chunk.span[0]) / len(chunk.text))
@@ -64,6 +65,15 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
 
     def version(self) -> str:
         return self.ledger.draft.text
+
+    def whole_proposal(self) -> tuple[str, str]:
+        """The verdict is about a submitted text, so that is what is searched and quoted. The edits follow it."""
+        if self.ledger.submitted is None:
+            return super().whole_proposal()
+        in_threads = {item.id for item in self.due()}
+        changes = (change for change in self.ledger.draft.changes if change.objection not in in_threads)
+        edits = "\n".join(one_line(f"{change.objection}: {edit_text(change.edit)}") for change in changes)
+        return self.ledger.submitted, edits and material("the proposer's edits", edits)
 
     def due(self) -> list[Objection]:
         return self.ledger.to_follow_up(self.seat)

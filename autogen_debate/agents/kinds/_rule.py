@@ -1,14 +1,16 @@
 """Ruling on each objection, and deciding."""
 
 import math
+import re
 
 from ...evidence import locate
 from ...models import Schema, estimate_tokens, listed, nullable, one_of, optional, record, schema_in_words, text
 from ...record import SEVERITIES, Decision, Judgement, Objection, one_line
 from .._chunks import Chunk
 from .._context import Reply, Task
+from .._material import thread
 from .._person import filled
-from ._base import Handler
+from ._base import BOOLEAN, Handler
 
 ASSIGNMENT = {"owner": nullable(text()), "due": nullable(text())}
 RULING = record(
@@ -32,7 +34,9 @@ class RuleHandler(Handler[Judgement], kind="rule"):
     def task(self, chunk: Chunk) -> Task:
         ids, last, keys = [item.id for item in chunk.items], self.decides(chunk), []
         properties = {"rulings": record(**dict.fromkeys(ids, self.ruling()))} if ids else {}
+        groups = self.groups(ids) if last else {}
         if last:
+            properties |= groups
             properties |= self.notes("key_decisions") | self.notes("assumptions") | self.notes("risks")
             keys = self.field_keys()
             if self.phase.actions:
@@ -42,7 +46,29 @@ class RuleHandler(Handler[Judgement], kind="rule"):
             properties |= self.gaps() | {"reason": text(2)} | self.fields()
             properties["decision"] = one_of(self.scenario.decisions)
         edited = self.ledger.submitted is not None and bool(self.ledger.draft.changes)
-        return Task("rule", record(**properties), {"ids": ids, "last": last, "submitted": edited}, keys, not last)
+        return Task(
+            "rule",
+            record(**properties),
+            {"ids": ids, "last": last, "submitted": edited, "groups": bool(groups)},
+            keys,
+            not last,
+        )
+
+    def groups(self, ids: list[str]) -> dict[str, Schema]:
+        """Of the objections that are due, and those that earlier rulings left standing."""
+        known = [item.id for item in self.ledger.originals if item.stands or item.id in ids]
+        if not known or "groups" in self.phase.fields:  # A scenario's own field keeps the name.
+            return {}
+        # Any text is read as an id, since code repairs the groups and a slip here must not cost the rulings.
+        members = listed(text(), len(known), 1)
+        group = record(
+            objections=members,
+            title=text(1),
+            required=optional(BOOLEAN),
+            reason=optional(text(4)),
+            change=optional(text(2)),
+        )
+        return {"groups": optional(listed(group, len(known)))}
 
     def decides(self, chunk: Chunk) -> bool:
         return not chunk.partial
@@ -55,6 +81,10 @@ class RuleHandler(Handler[Judgement], kind="rule"):
 
     def due(self) -> list[Objection]:
         return self.ledger.to_rule()
+
+    def thread(self, objection: Objection) -> str:
+        """A submitted text is judged as it is, so the wording of the edits would only add to the reading."""
+        return thread(objection, self.transcript, edits=self.ledger.submitted is None)
 
     def calls(self, chunk: Chunk) -> int:
         return max(math.ceil(len(self.due()) / max(len(chunk.items), 1)), 1)
@@ -72,7 +102,11 @@ class RuleHandler(Handler[Judgement], kind="rule"):
         return parts
 
     def read(self, reply: Reply, task: Task, chunk: Chunk) -> Judgement:
+        if "groups" in self.phase.fields:
+            reply.pop("groups", None)
         judgement = Judgement.model_validate(reply | {"decision": None if task.partial else Decision(**reply)})
+        for group in judgement.groups:
+            group.objections = re.findall(r"O\d+", " ".join(group.objections).upper())
         sources = self.sources()
         for items in (judgement.rulings.values(), judgement.actions):
             for item in items:  # An owner or a date that the user never gave is invented, however plausible.

@@ -57,6 +57,13 @@ class SmallHandler(Handler[Any]):
             return [turn for turn in unsummarised(self) if turn.speaker != self.seat][-1:]
         return super().talk()
 
+    def procedure(self) -> list[str]:
+        """It would recite the steps."""
+        return []
+
+    def whole_proposal(self) -> tuple[str, str]:
+        return self.proposal, ""
+
     def prompt_key(self, key: str) -> str:
         return f"small_{key}" if key not in self.scenario.prompts and f"small_{key}" in default_prompts() else key
 

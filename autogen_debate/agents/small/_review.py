@@ -147,6 +147,11 @@ class _OneObjection(SmallHandler):
 
 
 class SmallAnswer(_OneObjection, AnswerHandler):
+    concessions = ("accepted",)
+
+    def defence(self) -> dict[str, Schema]:
+        return {}
+
     def task(self, chunk: Chunk) -> Task:
         if not (self.phase.edits and self.is_quoted(chunk)):
             return super().task(chunk)
@@ -176,7 +181,7 @@ class SmallAnswer(_OneObjection, AnswerHandler):
         for key, entry in reply["answers"].items():
             if edit := entry.get("edit"):
                 edit["find"] = _whole(edit["find"], [self.ledger.objections[key].quote])
-        return Answer(**reply)
+        return AnswerHandler.read(self, reply, task, chunk)
 
     def faults(self, move: Answer, task: Task) -> Iterator[Fault]:
         yield from ()  # Asked again, it would make the same edit.
@@ -211,6 +216,9 @@ class SmallRule(_OneObjection, RuleHandler):
             examples=tuple(worked),
             temperature=STEADY,
         )
+
+    def groups(self, ids: list[str]) -> dict[str, Schema]:
+        return {}
 
     def decides(self, chunk: Chunk) -> bool:
         return not (chunk.partial or chunk.items)

@@ -1,17 +1,17 @@
 name: code-review
 description: Three reviewers challenge a diff, the author's advocate answers, and a lead rules.
 
-rounds: 1
+rounds: 2
 max_objections: 5
-on_embedded: {max_objections: 2}
+on_embedded: {rounds: 1, max_objections: 2}
 close_when: [consensus, repetition]
 on_empty: approve
 html_as_source: true
 
 decisions:
-  approve: merge it as it is
+  approve: merge it, since what remains is minor
   revise: merge it once the required changes are made
-  reject: do not merge it
+  reject: do not merge it, because the change is not needed or something simpler serves
 
 roles:
   security:
@@ -19,18 +19,31 @@ roles:
     group: reviewers
     profile: You review code for security.
     focus: Which line lets an attacker inject, read or break something?
-    do_not: &reviewer_limits [object to lines that the diff does not touch, object to formatting]
+    procedure:
+      - Follow each value that comes from outside to where the changed code uses it, in a query, a path, a command or a page.
+      - Check who may reach each changed path, and each check that the change removes or reorders.
+      - Look for secrets and personal data in what it stores, logs or returns.
+    do_not: &reviewer_limits [object to flaws that the change neither brings in nor worsens, object to formatting]
   performance:
     display_name: {en: Performance reviewer, zh: 性能评审}
     group: reviewers
     profile: You review code for speed and use of resources.
     focus: Which line is slow, unbounded or wasteful under load?
+    procedure:
+      - Run the changed code on an input a thousand times the usual size, counting its loops, queries and allocations.
+      - Follow each file, lock and connection to its release, on the paths that fail too.
+      - Run it twice at once.
     do_not: *reviewer_limits
   maintainability:
     display_name: {en: Maintainability reviewer, zh: 可维护性评审}
     group: reviewers
     profile: You review code for correctness and upkeep.
     focus: Which line is wrong, hides an error or will be hard to change?
+    procedure:
+      - Work out what the change is for. Does it do that, and would something simpler?
+      - Trace each changed function line by line on concrete inputs, the ordinary, the empty, those at a boundary and those that fail.
+      - Check what the removed lines did, and whether anything still does it.
+      - Check the callers of whatever changed its signature, result or errors, and set the code against its tests and comments.
     do_not: *reviewer_limits
   advocate:
     display_name: {en: Author's advocate, zh: 作者代言人}

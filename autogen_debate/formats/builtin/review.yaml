@@ -7,9 +7,9 @@ on_embedded: {rounds: 1, max_objections: 4}
 close_when: [consensus, repetition]
 
 decisions:
-  approve: it is sound as it stands
+  approve: it can go ahead, and what remains is minor
   revise: it can work once the required changes are made
-  reject: no change can save it
+  reject: do not do this, because the premise fails or something simpler serves
 
 roles:
   proposer:
@@ -22,18 +22,36 @@ roles:
     group: challengers
     profile: You look for flaws in logic.
     focus: Where does it give a wrong result, rest on a false assumption or miss a case?
-    do_not: &challenger_limits [praise the proposal, object to wording]
+    procedure:
+      - Read it as whoever must build from it. For each new term, value, state and interface, list what you would have to guess, such as what exactly it means, what it covers and what it does not, who sets it and when it changes, and what happens when it is missing, wrong or old.
+      - Run each rule, step, figure and example on concrete cases, the ordinary one and those at the edges. Check that the result is what the text claims.
+      - Set the sections against each other. Does the summary promise what the details deliver, and do any two statements conflict?
+      - Check each claim of fact, technical term and piece of code against what you know.
+      - Raise nothing on whether it is needed, or on what it breaks, however grave. Other challengers cover that.
+    do_not: &challenger_limits [praise the proposal, object to style]
   risk:
     display_name: {en: Risk challenger, zh: 风险质疑方}
     group: challengers
     profile: You look for flaws in security and safety.
     focus: How could it be abused, expose data or harm people?
+    procedure:
+      - List what works today that this changes, and who relies on it. Follow each to what breaks, in each setting where it runs, while only some have adopted it too. How does anyone notice, and get back?
+      - Find each place where it trusts an input, a party or a component. Try a hostile one, a careless one and one that fails halfway.
+      - Ask what people will do in response to it, and whether that is safe.
+      - Set what you found against what the text says of its own risks.
+      - Raise nothing on whether it is needed, or on gaps and slips in its wording, however grave. Other challengers cover that.
     do_not: *challenger_limits
   operations:
     display_name: {en: Operations challenger, zh: 落地质疑方}
     group: challengers
-    profile: You look for flaws in delivery and upkeep.
+    profile: You look for flaws in the case for it, and in its delivery.
     focus: What fails in practice, what does it cost, and can it be undone?
+    procedure:
+      - Test the premise first. Is the problem real, and does the text's own evidence show it?
+      - Apply the proposal to each example that motivates it. Is that example really solved, and by this?
+      - Find the simplest thing that would solve the same problem, among what exists today and what others have done. Does the text give a good reason against it?
+      - Then follow it into practice. Who must adopt it, how is it tested and rolled out, how will anyone know that it works, and what does it cost to keep? What would those who must approve it expect to find, and miss?
+      - Raise nothing on gaps and slips in its wording, or on what it breaks, however grave. Other challengers cover that.
     do_not: *challenger_limits
   judge:
     display_name: {en: Judge, zh: 裁判}

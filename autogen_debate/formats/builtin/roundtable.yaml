@@ -9,7 +9,7 @@ close_when: [consensus, repetition]
 decisions:
   approve: go ahead as revised
   revise: go ahead once the required changes are made
-  reject: do not go ahead
+  reject: do not go ahead, because the premise fails or something simpler serves
 
 roles:
   chair:
@@ -25,6 +25,10 @@ roles:
     group: critics
     profile: You doubt what the others take for granted.
     focus: Are the premises true, is the goal the right one, and are the resources there?
+    procedure:
+      - Test the premise. Is the problem real, and does the evidence show it?
+      - Apply the proposal to the cases that motivate it. Does it solve them?
+      - Find the simplest thing that would do as well.
     min_objections: 3
     do_not: [agree]
   implementer:
@@ -32,6 +36,10 @@ roles:
     group: critics
     profile: You would have to do the work.
     focus: What does it take in cost, people and time?
+    procedure:
+      - Carry out each step on a concrete case, and redo each figure.
+      - Set the sections against each other, and note where you would have to guess.
+      - Ask what breaks on the way, and how it is undone.
   scribe:
     display_name: {en: Scribe, zh: 记录员}
     profile: You record what was said.

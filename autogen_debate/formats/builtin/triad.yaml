@@ -10,7 +10,7 @@ guards: {relevance: true}
 decisions:
   approve: do it as proposed
   revise: do it, with the required changes
-  reject: do not do it
+  reject: do not do it, because the premise fails or something simpler serves
 
 roles:
   proposer:
@@ -22,7 +22,11 @@ roles:
     display_name: {en: Opponent, zh: 反对方}
     profile: You make the strongest case against the proposal.
     focus: Why would it fail, and what would work better?
-    do_not: [praise the proposal, object to wording]
+    procedure:
+      - Test the premise. Is the problem real, does this solve it, and what simpler thing would?
+      - Run each rule, step and figure on concrete cases, and set the sections against each other.
+      - Ask who is harmed when it is abused or fails, and whether it can be undone.
+    do_not: [praise the proposal, object to style]
   judge:
     display_name: {en: Judge, zh: 裁判}
     profile: You are impartial, and you choose.

@@ -15,6 +15,7 @@ value_dismissed: {en: dismissed, zh: 驳回}
 value_fixed: {en: fixed, zh: 已修改}
 value_disputed: {en: disputed, zh: 不认同}
 value_accepted: {en: accepted as a risk, zh: 接受风险}
+value_conceded: {en: conceded, zh: 承认}
 value_tie: {en: a tie, zh: 平局}
 value_no_majority: {en: no majority, zh: 未达多数}
 value_too_close: {en: too close, zh: 难分胜负}
@@ -65,6 +66,7 @@ guard_syntax: {en: "the file is not valid Python ({detail}).", zh: "文件不是
 guard_ballot: {en: the ballot's winner has the lower score. The winner counts., zh: 选票上的胜方得分更低，以所选胜方为准。}
 guard_too_few: {en: "the turn has fewer than the {detail} objections required.", zh: "异议少于规定的 {detail} 项。"}
 guard_edit: {en: "the edit for {detail} changes nothing.", zh: "针对 {detail} 的修改没有改动任何内容。"}
+guard_oscillation: {en: "the edit for {detail} would undo another, and is not made.", zh: "针对 {detail} 的修改会撤销另一处修改，因此未予应用。"}
 oscillation:
   en: "The proposal has swung back to an earlier version ({ids})."
   zh: "方案又改回了先前的版本（{ids}）。"
@@ -112,6 +114,7 @@ did_grant: {en: "granted round {round}", zh: "追加第 {round} 轮"}
 did_overrule: {en: "ruled {id} {ruling}", zh: "将 {id} 改判为{ruling}"}
 did_decide: {en: "set the decision to {decision}", zh: "将结论改为{decision}"}
 did_check: {en: "confirmed: {text}", zh: "已确认：{text}"}
+set_aside: {en: "{name} set the judge's decision aside, and gave no reason.", zh: "{name}推翻了裁判的结论，未说明理由。"}
 decided_by: {en: "This decision is {name}'s, not the panel's.", zh: "该结论由{name}作出，而非评审组。"}
 
 # Why a debate stopped

@@ -20,6 +20,7 @@ at_first_match:
   en: "{source}, line {line}: the first of {matches} places that match"
   zh: "{source} 第 {line} 行：共有 {matches} 处相同，这是第一处"
 revised_draft: {en: the panel's draft, zh: 评审中的草案}
+defence: {en: Best defence, zh: 最有力的辩护}
 scenario: {en: Scenario, zh: 触发场景}
 impact: {en: Impact, zh: 影响}
 fix: {en: Fix, zh: 建议}
@@ -67,6 +68,25 @@ full_report:
   en: "The full report of debate {id} is in this message's metadata, under \"report\"."
   zh: "辩论 {id} 的完整报告见本消息 metadata 中的 \"report\"。"
 colon: {en: ": ", zh: "："}
+
+# The memo
+required_changes: {en: Required changes, zh: 必须修改}
+reasons_against: {en: Reasons, zh: 主要理由}
+minor_points: {en: Minor points, zh: 次要问题}
+smallest_change: {en: Smallest change, zh: 最小改动}
+line: {en: "line {line}", zh: "第 {line} 行"}
+behind_change: {en: "Behind point {number}: {ids}", zh: "第 {number} 点源自 {ids}"}
+behind_minor: {en: "Behind the minor points: {ids}", zh: "次要问题源自 {ids}"}
+not_ruled: {en: not ruled on, zh: 未经裁决}
+judge_held: {en: "The judge had decided {decision}", zh: "裁判原本的结论是{decision}"}
+severity_changed: {en: "{id} was raised as {raised} and ruled {ruled}", zh: "{id} 提出时严重度为{raised}，裁定为{ruled}"}
+unapplied:
+  en: "The proposer's edits for {ids} could not be applied, so the revised text lacks them."
+  zh: "提案方针对 {ids} 的修改未能应用，修订稿中没有这些修改。"
+see_full:
+  en: "`debate show {id} --full` has each objection with its answer and ruling."
+  zh: "每条异议的答复与裁决见 `debate show {id} --full`。"
+full_stop: {en: ". ", zh: "。"}
 
 # Alerts
 alerts: {en: Alerts, zh: 提醒}

@@ -1,0 +1,57 @@
+"""The standing objections, grouped and ranked. The judge proposes the groups, and code sees that none is lost."""
+
+from ._ledger import Ledger, Objection
+from ._moves import SEVERITIES, Group, Location, Severity
+
+
+class CheckedGroup(Group):
+    severity: Severity
+    quote: str
+    location: Location | None
+    ruled: bool
+    """False if one of its objections came after the last ruling."""
+
+
+def checked_groups(ledger: Ledger, decision: str) -> list[CheckedGroup]:
+    """Required ones first. Each objection that stands is in exactly one: the first that names it, or else its own."""
+    left = {item.id: item for item in sorted(ledger.originals, key=_gravity) if item.stands}
+    repeats: dict[str, list[str]] = {}
+    for item in ledger.objections.values():
+        repeats.setdefault(item.repeats or "", []).append(item.id)
+    groups = []
+    for group in [*ledger.groups, *map(_alone, left.values())]:
+        named = (ledger.objections[key].repeats or key for key in group.objections if key in ledger.objections)
+        members = [left.pop(key) for key in named if key in left]
+        if not members:
+            continue
+        severity = min(members, key=_gravity).severity
+        cited = next((item for item in members if item.location), members[0])
+        groups.append(
+            CheckedGroup(
+                objections=[key for item in members for key in (item.id, *repeats.get(item.id, ()))],
+                title=group.title,
+                required=severity == "high" or (group.required and decision != "approve"),
+                reason=group.reason,
+                change=group.change or _alone(members[0]).change,
+                severity=severity,
+                quote=cited.quote,
+                location=cited.location,
+                ruled=all(item.status == "upheld" for item in members),
+            )
+        )
+    return sorted(groups, key=lambda group: not group.required)
+
+
+def _gravity(objection: Objection) -> int:
+    return SEVERITIES.index(objection.severity)
+
+
+def _alone(objection: Objection) -> Group:
+    ruling = objection.ruling if objection.ruling and objection.ruling.ruling == "upheld" else None
+    return Group(
+        objections=[objection.id],
+        title=objection.problem,
+        required=objection.severity != "low",
+        reason=f"{objection.scenario} {objection.impact}".strip(),
+        change=(ruling and ruling.change) or objection.fix,
+    )

@@ -1,0 +1,41 @@
+"""The paragraphs, lists, quoted wording and code in a model's text. No other markup of its own is kept."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+Shape = Literal["paragraph", "list", "quote", "code"]
+_FENCED = re.compile(r"^[ >]*```\w*\n(.*?)\n[ >]*```[ ]*$", re.DOTALL | re.MULTILINE)
+_MARK = re.compile(r"\s*(?:(?P<list>[-*•] )|(?P<quote>> ))")
+
+
+class Block(NamedTuple):
+    shape: Shape
+    lines: list[str]
+
+
+def blocks(text: str) -> list[Block]:
+    found = []
+    for place, part in enumerate(_FENCED.split(text)):
+        if place % 2:
+            found.append(Block("code", part.split("\n")))
+        else:
+            found += [block for paragraph in re.split(r"\n\s*\n", part) for block in _runs(paragraph)]
+    return found
+
+
+def _runs(paragraph: str) -> Iterator[Block]:
+    for shape, lines in groupby((line for line in paragraph.split("\n") if line.strip(" >\t\r")), _shape):
+        yield Block(shape, [line[mark.end() :] if (mark := _MARK.match(line)) else line for line in lines])
+
+
+def flattened(text: str) -> str:
+    """As one line, with the wording in quotation marks."""
+    return " ".join(f"“{' '.join(lines)}”" if shape == "quote" else " ".join(lines) for shape, lines in blocks(text))
+
+
+def _shape(line: str) -> Shape:
+    if mark := _MARK.match(line):
+        return "list" if mark["list"] else "quote"
+    return "paragraph"

@@ -1,0 +1,79 @@
+"""A review as one page: the decision and its case, the changes required, and the minor points."""
+
+from collections.abc import Iterator
+
+from ..record import CheckedGroup, Report, Verdict
+from ._layout import blocks, flattened
+from ._markdown import Writer
+from ._markup import bullets, escape, fenced
+from ._phrases import headline, is_review, lowered, place, sentence_pair, tally
+
+
+def to_memo(report: Report) -> str:
+    """A vote, or a debate with no verdict, has no shorter form than its report."""
+    writer = _MemoWriter(report)
+    parts = writer.memo(report.verdict) if report.verdict and is_review(report) else writer.whole()
+    return "\n\n".join(parts) + "\n"
+
+
+class _MemoWriter(Writer):
+    prints_submitted = False
+
+    def memo(self, verdict: Verdict) -> Iterator[str]:
+        report = self.report
+        yield f"# {escape(report.title or report.question)}"
+        if report.title and report.question != self.say("default_question"):
+            yield self.field(self.say("question"), escape(report.question))
+        yield f"## {escape(headline(report))}"
+        yield from self.case(verdict)
+        yield from self.origin()
+        yield from self.warnings([warning for warning in report.warnings if warning not in verdict.reason])
+        required = [group for group in verdict.groups if group.required]
+        if required:
+            yield f"## {self.say('reasons_against' if verdict.decision == 'reject' else 'required_changes')}"
+        for number, group in enumerate(required, 1):
+            yield from self.change(number, group)
+        yield from self.section("minor_points", (self.minor(group) for group in verdict.groups if not group.required))
+        further = (action for action in verdict.actions if action.objection is None)
+        steps = (" · ".join(filter(None, (action.what, action.owner, action.due))) for action in further)
+        yield from self.section("next_actions", map(escape, steps))
+        if report.proposal and not report.proposal.source:
+            yield f"## {self.say('final_proposal')}"
+            yield fenced(report.proposal.text)
+        yield from self.statements()
+        yield from self.files()
+        yield from self.section("interventions", map(self.intervention, report.interventions))
+        yield from self.closing(verdict.groups)
+
+    def change(self, number: int, group: CheckedGroup) -> Iterator[str]:
+        yield f"### {number}. {escape(group.title)}" + ("" if group.ruled else f" ({self.say('not_ruled')})")
+        if group.quote:
+            yield f"> {escape(group.quote)} ({escape(place(group, self.report))})"
+        yield from self.paragraphs(group.reason)
+        if change := list(self.paragraphs(group.change)):
+            opening = change.pop(0) if blocks(group.change)[0].shape == "paragraph" else ""
+            yield self.field(f"**{self.say('smallest_change')}**", opening).rstrip()
+            yield from change
+
+    def minor(self, group: CheckedGroup) -> str:
+        notes = [place(group, self.report)] if group.location else []
+        notes += [] if group.ruled else [self.say("not_ruled")]
+        text = sentence_pair(group.title, flattened(group.change), self.report.language)
+        return escape(text) + (f" ({escape('; '.join(notes))})" if notes else "")
+
+    def closing(self, groups: list[CheckedGroup]) -> Iterator[str]:
+        """The audit trail stands apart, so that the review reads without it."""
+        report, stop = self.report, self.say("full_stop")
+        yield "---"
+        behind = [
+            self.say("behind_change", number=number, ids=", ".join(group.objections))
+            for number, group in enumerate((group for group in groups if group.required), 1)
+        ]
+        if minor := [key for group in groups if not group.required for key in group.objections]:
+            behind.append(self.say("behind_minor", ids=", ".join(minor)))
+        yield stop.join([tally(report), *behind, self.say("see_full", id=report.id)])
+        notes = lowered(report)
+        if report.proposal and report.proposal.unapplied:
+            notes.append(self.say("unapplied", ids=", ".join(report.proposal.unapplied)))
+        if notes:
+            yield bullets(map(escape, notes))
