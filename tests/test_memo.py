@@ -1,0 +1,168 @@
+"""The review as its reader gets it: the judge's groups, checked by code, as one page."""
+
+import json
+
+import pytest
+from markdown_it import MarkdownIt
+
+from autogen_debate import to_markdown
+
+from .support.replies import FLAWS, PROPOSAL, answer, challenge, filled, judgement, objection
+from .support.scripts import always
+
+HASH = {
+    "objections": ["O2", "O1"],
+    "title": "Hash the passwords",
+    "required": True,
+    "reason": "One leak gives away:\n- every `user_id`\n- every password\n\nNothing can take that back.",
+    "change": "Replace the line.\n> Passwords are hashed with `scrypt`.",
+}
+BACKUPS = {"objections": ["O3"], "title": "Backups have no date", "required": False, "change": "Name one."}
+
+
+def groups(*given, decision="revise", **more):
+    return always("judge", lambda request: judgement(request, decision, **more) | {"groups": list(given)})
+
+
+@pytest.fixture
+def plan(tmp_path):
+    (path := tmp_path / "plan.md").write_text(f"# Shard the orders\n{PROPOSAL}\n")
+    return path
+
+
+def test_the_terminal_and_report_md_show_the_memo_and_the_html_opens_with_it(command, server, plan, tmp_path):
+    server.script = groups(HASH, BACKUPS)
+    memo = command("run", "--proposal", plan, "--out", tmp_path / "out").out
+    debate = json.loads((tmp_path / "out/report.json").read_text())["id"]
+    assert memo.split("\n\n") == [
+        "# Shard the orders",
+        "## Decision: revise",
+        "The rulings say so.",
+        "## Required changes",
+        "### 1. Hash the passwords",
+        "> Passwords are stored in plain text. (line 4)",
+        "One leak gives away:",
+        "- every `user_id`\n- every password",
+        "Nothing can take that back.",
+        "**Smallest change**: Replace the line.",
+        "> Passwords are hashed with `scrypt`.",
+        "## Minor points",
+        "- Backups have no date. Name one. (line 5)",
+        "---",
+        "Objections: 3 upheld, 0 resolved, 0 dismissed. Behind point 1: O2, O1. Behind the minor points: O3. "
+        f"`debate show {debate} --full` has each objection with its answer and ruling.\n",
+    ]
+    assert (tmp_path / "out/report.md").read_text() == memo
+    page = (tmp_path / "out/report.html").read_text()
+    assert page.index("<li>every <code>user_id</code></li>") < page.index(FLAWS["correctness"][1])
+
+
+def test_full_gives_the_ledger_and_the_transcript(command, server, plan):
+    server.script = groups(HASH, BACKUPS)
+    memo, full = command("run", "--proposal", plan).out, command("show", "last", "--full").out
+    for _, problem in FLAWS.values():
+        assert problem not in memo
+        assert full.count(problem) == 2
+    assert command("show", "last").out == memo
+
+
+@pytest.mark.parametrize(
+    ("named", "expected"),
+    [
+        ([], [["O1"], ["O2"], ["O3"]]),
+        ([["O3", "O1"]], [["O3", "O1"], ["O2"]]),
+        ([["O2", "O2"], ["O2", "O1"], ["O1"]], [["O2"], ["O1"], ["O3"]]),
+        ([["O9"], ["o3, O2", "the first"]], [["O3", "O2"], ["O1"]]),
+    ],
+)
+async def test_each_standing_objection_is_in_exactly_one_group(review, server, named, expected):
+    server.script = groups(*(HASH | {"objections": ids} for ids in named))
+    report = await review(proposal=PROPOSAL)
+    assert [group.objections for group in report.verdict.groups] == expected
+    assert len(server.of("judge")) == 1
+
+
+async def test_a_dismissed_objection_is_in_no_group_and_a_repeat_follows_its_original(review, server):
+    def script(request):
+        if request.seat == "risk" and request.ids("follow_ups"):
+            return challenge(request, objection("Some customers outgrow a shard.", repeats="O1"))
+        if request.seat == "judge":
+            reply = judgement(request) | {"groups": [HASH, BACKUPS]}
+            reply["rulings"]["O3"] = {"reason": "It names a date.", "ruling": "dismissed"}
+            return reply
+        return None
+
+    server.script = script
+    report = await review(proposal=PROPOSAL)
+    assert [group.objections for group in report.verdict.groups] == [["O2", "O1", "O4"]]
+
+
+def test_a_high_objection_is_required_and_code_gives_the_reason_for_overruling(command, server, plan):
+    server.script = groups(HASH | {"required": False}, BACKUPS, decision="approve", severity="high")
+    parts = command("run", "--proposal", plan).out.split("\n\n")
+    assert parts[1] == "## Decision: revise"
+    assert "O1, O2, O3" in parts[2]
+    assert parts[3] == "The judge had decided approve: The rulings say so."
+    assert "## Minor points" not in parts
+
+
+def test_an_approval_has_only_minor_points(command, server, plan):
+    server.script = groups(HASH, BACKUPS, decision="approve", severity="low")
+    memo = command("run", "--proposal", plan).out
+    assert "## Decision: approve" in memo
+    assert "Required changes" not in memo
+    assert "- Hash the passwords. Replace the line. “Passwords are hashed with `scrypt`.” (line 4)" in memo
+
+
+def test_a_severity_that_the_judge_lowers_is_shown_with_the_reason(command, server, plan, tmp_path):
+    def script(request):
+        if request.seat == "risk" and not request.ids("follow_ups"):
+            return challenge(request, objection(*reversed(FLAWS["risk"]), severity="high"))
+        return judgement(request, severity="low", reason="Only test accounts.") if request.seat == "judge" else None
+
+    server.script = script
+    result = command("run", "--proposal", plan, "--fail-on", "high", "--out", tmp_path / "out")
+    assert result.status == 0
+    for text in (result.out, (tmp_path / "out/report.html").read_text()):
+        assert "O2 was raised as high and ruled low: Only test accounts." in text
+    assert "O2 was raised as high and ruled low" in command("show", "last", "--full").out
+
+
+def test_an_edit_that_cannot_be_applied_is_reported(command, server, plan):
+    edit = {"find": "No such words.", "replace": "Better words."}
+    server.script = always("proposer", lambda request: answer(request, "fixed", edit))
+    assert "edits for O1, O2, O3 could not be applied" in command("run", "--proposal", plan, "--rounds", "1").out
+
+
+def test_the_judges_layout_lets_no_other_markup_through(command, server, plan, tmp_path):
+    lines = ["# Big", "- ![x](http://a.test/x.png)", "> <script>alert(1)</script>", "```\n<b>\n  ```x\n```", "==="]
+    hostile = "\n".join(lines)
+    server.script = groups(HASH | dict.fromkeys(("title", "reason", "change"), hostile), BACKUPS | {"change": hostile})
+    page = MarkdownIt().render(command("run", "--proposal", plan, "--out", tmp_path / "out").out)
+    assert page.count("<h1>") == 1
+    assert "<pre><code" in page
+    for html in (page, (tmp_path / "out/report.html").read_text()):
+        assert not any(tag in html for tag in ("<img", "<script", "<b>"))
+
+
+def test_the_memo_is_in_chinese_for_a_chinese_proposal(command, server, plan):
+    plan.write_text("# 订单表迁移\n我们计划在下周把订单表迁移到新的集群。\n", encoding="utf-8")
+    server.script = groups(HASH, BACKUPS | {"title": "备份没有期限", "change": "写明日期。"})
+    memo = command("run", "--proposal", plan).out
+    assert all(text in memo for text in ("## 必须修改", "**最小改动**：", "- 备份没有期限。写明日期。", "第 1 点源自 O2, O1"))
+
+
+@pytest.mark.parametrize("format", ["triad", "roundtable", "code-review"])
+def test_the_other_reviews_have_procedures_and_a_memo(command, server, plan, format):
+    def script(request):
+        return filled(request.schema) | judgement(request) | {"groups": [HASH]} if "groups" in request.keys else None
+
+    server.script = script
+    assert "### 1. Hash the passwords" in command("run", "--proposal", plan, "--format", format).out
+    assert {"Work through these steps" in request.prompt for request in server.requests if "objections" in request.keys} == {True}
+
+
+async def test_to_markdown_stays_whole(review, server):
+    server.script = groups(HASH, BACKUPS)
+    whole = to_markdown(await review(proposal=PROPOSAL))
+    assert all(problem in whole for _, problem in FLAWS.values())
