@@ -141,6 +141,17 @@ def test_an_unknown_gate_is_refused():
         DebateTeam.from_format(gates=["after:chalenge"])
 
 
+@pytest.mark.parametrize(("severity", "repeats", "status"), [("high", None, "upheld"), ("medium", "O1", "dismissed")])
+async def test_only_a_graver_repeat_of_what_a_person_dismissed_is_heard(server, severity, repeats, status):
+    again = objection("One shard takes the whole site down.", severity=severity, repeats="O1")
+    server.script = always("risk", lambda request: challenge(request, again) if request.ids("follow_ups") else None)
+    team = await waiting(proposal=PROPOSAL, gates=["after:answer"])
+    report = await answered(team, overrule={"O1": "dismissed"}, by="Mei")
+    while report.status == "waiting":
+        report = await answered(team, approve=True)
+    assert (report.objections[3].repeats, report.objections[3].status) == (repeats, status)
+
+
 async def test_a_person_challenges_beside_the_models(server):
     team = await waiting(roles={"risk": {"person": True}}, proposal=PROPOSAL)
     assert (len(server.requests), PROPOSAL in team.report().gate.view) == (2, True)
@@ -151,7 +162,8 @@ async def test_a_person_challenges_beside_the_models(server):
     with pytest.raises(InputError, match=r"follow_ups\.O3 is missing"):
         await team.answer(say="O2 resolved: Fine.")
     report = await answered(team, say="O2 resolved: Fine.\nO3 open: Still nobody.\nsatisfied")
-    assert (report.status, report.objections[1].status, server.of("risk")) == ("decided", "resolved", [])
+    assert (report.status, server.of("risk")) == ("decided", [])
+    assert [item.answers[0].follow_up.status for item in report.objections[1:3]] == ["resolved", "open"]
 
 
 @pytest.mark.parametrize(

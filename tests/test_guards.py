@@ -184,21 +184,24 @@ async def test_similarity_can_be_embeddings(review, server):
     assert {event.speaker for event in report.guards} == {"pro"}
 
 
-async def test_a_proposal_that_swings_back_is_flagged(review, server):
+async def test_an_edit_that_undoes_another_is_sent_back_and_never_made(review, server):
     there = {"find": "We will take backups later.", "replace": "Backups run nightly."}
-    edits = iter([there, {"find": there["replace"], "replace": there["find"]}])
+    back = {"find": there["replace"], "replace": there["find"]}
 
     def script(request):
         if "answers" in request.keys:
             reply = answer(request)
-            reply["answers"]["O3"] |= {"stance": "fixed", "edit": next(edits)}
+            reply["answers"]["O1"] |= {"stance": "fixed", "edit": there}
+            reply["answers"]["O3"] |= {"stance": "fixed", "edit": back}
             return reply
         return None
 
     server.script = script
-    report = await review()
-    assert events(report) == [("oscillation", "flagged")]
-    assert "swung back to an earlier version (O3)" in report.warnings[0]
+    report = await review(rounds=1)
+    assert "the edit for O3 undoes the one for O1" in server.of("proposer")[-1].prompt
+    assert (report.proposal.edited_for, report.proposal.unapplied) == (["O1"], ["O3"])
+    assert report.proposal.text.endswith(there["replace"])
+    assert "would undo another" in report.warnings[0]
 
 
 async def test_a_conclusion_that_has_left_the_question_is_flagged(review, server):

@@ -163,7 +163,7 @@ async def test_a_resume_carries_on_from_the_failed_section(server):
         return error(400, "No.") if request.seat == "risk" and "Rule 0200" in request.prompt else content(request)
 
     limit(server, script)
-    team = DebateTeam.from_format("review", proposal=long_text(), context_tokens=LIMIT)
+    team = DebateTeam.from_format("review", proposal=long_text(), context_tokens=LIMIT, rounds=1)
     await team.run(task=QUESTION)
     assert team.report().status == "no_verdict"
     limit(server, content)

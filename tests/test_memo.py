@@ -35,8 +35,8 @@ def test_the_terminal_and_report_md_show_the_memo_and_the_html_opens_with_it(com
     memo = command("run", "--proposal", plan, "--out", tmp_path / "out").out
     debate = json.loads((tmp_path / "out/report.json").read_text())["id"]
     assert memo.split("\n\n") == [
-        "# Shard the orders",
-        "## Decision: revise",
+        "# Decision: revise",
+        "Proposal: Shard the orders",
         "The rulings say so.",
         "## Required changes",
         "### 1. Hash the passwords",
@@ -60,9 +60,10 @@ def test_the_terminal_and_report_md_show_the_memo_and_the_html_opens_with_it(com
 def test_full_gives_the_ledger_and_the_transcript(command, server, plan):
     server.script = groups(HASH, BACKUPS)
     memo, full = command("run", "--proposal", plan).out, command("show", "last", "--full").out
+    assert "## Transcript" in full
     for _, problem in FLAWS.values():
         assert problem not in memo
-        assert full.count(problem) == 2
+        assert all(problem in half for half in full.split("## Transcript"))
     assert command("show", "last").out == memo
 
 
@@ -100,7 +101,7 @@ async def test_a_dismissed_objection_is_in_no_group_and_a_repeat_follows_its_ori
 def test_a_high_objection_is_required_and_code_gives_the_reason_for_overruling(command, server, plan):
     server.script = groups(HASH | {"required": False}, BACKUPS, decision="approve", severity="high")
     parts = command("run", "--proposal", plan).out.split("\n\n")
-    assert parts[1] == "## Decision: revise"
+    assert parts[0] == "# Decision: revise"
     assert "O1, O2, O3" in parts[2]
     assert parts[3] == "The judge had decided approve: The rulings say so."
     assert "## Minor points" not in parts
@@ -109,7 +110,7 @@ def test_a_high_objection_is_required_and_code_gives_the_reason_for_overruling(c
 def test_an_approval_has_only_minor_points(command, server, plan):
     server.script = groups(HASH, BACKUPS, decision="approve", severity="low")
     memo = command("run", "--proposal", plan).out
-    assert "## Decision: approve" in memo
+    assert memo.startswith("# Decision: approve")
     assert "Required changes" not in memo
     assert "- Hash the passwords. Replace the line. “Passwords are hashed with `scrypt`.” (line 4)" in memo
 
@@ -149,7 +150,9 @@ def test_the_memo_is_in_chinese_for_a_chinese_proposal(command, server, plan):
     plan.write_text("# 订单表迁移\n我们计划在下周把订单表迁移到新的集群。\n", encoding="utf-8")
     server.script = groups(HASH, BACKUPS | {"title": "备份没有期限", "change": "写明日期。"})
     memo = command("run", "--proposal", plan).out
-    assert all(text in memo for text in ("## 必须修改", "**最小改动**：", "- 备份没有期限。写明日期。", "第 1 点源自 O2, O1"))
+    assert all(
+        text in memo for text in ("## 必须修改", "**最小改动**：", "- 备份没有期限。写明日期。", "第 1 点源自 O2, O1")
+    )
 
 
 @pytest.mark.parametrize("format", ["triad", "roundtable", "code-review"])
@@ -159,7 +162,9 @@ def test_the_other_reviews_have_procedures_and_a_memo(command, server, plan, for
 
     server.script = script
     assert "### 1. Hash the passwords" in command("run", "--proposal", plan, "--format", format).out
-    assert {"Work through these steps" in request.prompt for request in server.requests if "objections" in request.keys} == {True}
+    assert {
+        "Work through these steps" in request.prompt for request in server.requests if "objections" in request.keys
+    } == {True}
 
 
 async def test_to_markdown_stays_whole(review, server):

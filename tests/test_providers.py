@@ -103,7 +103,7 @@ async def test_azure_gets_no_schema_beyond_its_limits(server, review):
     server.script = prolific(5)
     report = await review(**SHORT, model="azure:test")
     assert (report.status, len(report.objections), report.warnings) == ("decided", 15, [])
-    assert [json_mode(request) for request in server.requests] == [SCHEMA] * 4 + [OBJECT]
+    assert [json_mode(request) for request in server.requests] == [SCHEMA] * 3 + [OBJECT] * 2
     assert not any("maxItems" in str(request.body["response_format"]) for request in server.requests)
 
 
@@ -136,7 +136,7 @@ REFUSALS = {
     "temperature": (lambda body: "temperature" in body, "`temperature` is deprecated for this model."),
     "top_p": (lambda body: "top_p" in body, "`temperature` and `top_p` cannot both be specified."),
     "max_tokens": (lambda body: OLD in body, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'."),
-    "max_tokens=4096": (lambda body: body[OLD] > 2000, "Range of max_tokens should be [1, 2000]"),
+    "max_tokens=8000": (lambda body: body[OLD] > 2000, "Range of max_tokens should be [1, 2000]"),
     "stream_options": (lambda body: "stream_options" in body, "Unknown field: stream_options"),
     "stream": (lambda body: body["stream"], "Your organization must be verified to stream this model."),
     "stream=false": (lambda body: not body["stream"], "enable_thinking must be false for non-streaming calls"),

@@ -56,7 +56,10 @@ def test_a_stored_debate_has_the_same_report(name, store, command):
     released = REPORTS[name]
     assert differences(released, command("show", released["id"], "--json").json) == []
     assert differences(released, as_data(store.report(released["id"]))) == []
-    for page in (command("show", released["id"]), command("show", released["id"], "--html")):
+    memo = command("show", released["id"])
+    assert memo.status == 0
+    assert all(item["id"] in memo.out for item in released["objections"] if item["status"] in ("upheld", "open"))
+    for page in (command("show", released["id"], "--full"), command("show", released["id"], "--html")):
         assert page.status == 0
         assert all(item["id"] in page.out for item in released["objections"])
 

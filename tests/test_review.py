@@ -1,3 +1,4 @@
+import re
 import threading
 
 import pytest
@@ -66,8 +67,8 @@ async def test_satisfied_challengers_close_the_argument(review, server):
     assert len(server.requests) == 4
 
 
-@pytest.mark.parametrize(("edit", "calls"), [(None, 1), (EDIT, 2)])
-async def test_a_satisfied_challenger_returns_only_to_check_a_change(review, server, edit, calls):
+@pytest.mark.parametrize("edit", [None, EDIT])
+async def test_a_satisfied_challenger_sweeps_too_and_sees_any_change(review, server, edit):
     def script(request):
         if request.seat in ("correctness", "operations"):
             return challenge(request)
@@ -75,7 +76,9 @@ async def test_a_satisfied_challenger_returns_only_to_check_a_change(review, ser
 
     server.script = script
     await review()
-    assert len(server.of("operations")) == calls
+    first, second = server.of("operations")
+    assert ["This is the sweep" in request.prompt for request in (first, second)] == [False, True]
+    assert FLAWS["risk"][1] in second.prompt
     assert ("Passwords are hashed." in server.of("operations")[-1].prompt) == bool(edit)
 
 
@@ -115,7 +118,7 @@ async def test_an_edit_that_no_challenger_saw_is_not_approved(review, server):
     assert "no challenger saw" in report.warnings[0]
 
 
-async def test_the_cap_on_objections_spans_the_whole_debate(review, server):
+async def test_the_cap_on_objections_starts_afresh_once_after_the_first_round(review, server):
     points = iter(["alpha", "bravo", "charlie", "delta", "echo", "foxtrot", "golf", "hotel", "india", "juliett"])
 
     def script(request):
@@ -126,8 +129,58 @@ async def test_the_cap_on_objections_spans_the_whole_debate(review, server):
 
     server.script = script
     report = await review(rounds=3)
-    assert [request.schema["properties"]["objections"]["maxItems"] for request in server.of("risk")] == [5, 2, 0]
-    assert sum(item.raised_by == "risk" for item in report.objections) == 5
+    assert [request.schema["properties"]["objections"]["maxItems"] for request in server.of("risk")] == [5, 5, 2]
+    assert sum(item.raised_by == "risk" for item in report.objections) == 8
+
+
+@pytest.mark.parametrize("quote", [FLAWS["risk"][0], "Secrets are kept unprotected"])
+@pytest.mark.parametrize("keywords", [{"proposal": PROPOSAL}, {}], ids=["submitted", "drafted"])
+async def test_the_judge_rules_on_a_high_objection_whose_challenger_gave_way(review, server, quote, keywords):
+    def script(request):
+        if request.seat == "risk" and not request.ids("follow_ups"):
+            return challenge(request, objection("A leak exposes all.", quote, "high"))
+        if "objections" in request.keys:
+            return challenge(request, follow_up="resolved")
+        return judgement(request, "approve") if request.seat == "judge" else None
+
+    server.script = script
+    report = await review(**keywords)
+    assert (report.objections[0].status, report.verdict.decision) == ("upheld", "revise")
+
+
+async def test_a_defence_reaches_the_judge_and_a_concession_is_neither_a_risk_nor_dissent(review, server):
+    def script(request):
+        if "answers" not in request.keys:
+            return None
+        stances = zip(request.ids("answers"), ("conceded", "accepted", "disputed"), strict=True)
+        return {
+            "answers": {key: {"defence": f"Defence of {key}.", "reason": "So.", "stance": it} for key, it in stances}
+        }
+
+    server.script = script
+    report = await review(proposal=PROPOSAL, rounds=1)
+    assert (
+        next(iter(server.of("proposer")[0].schema["properties"]["answers"]["properties"]["O1"]["properties"]))
+        == "defence"
+    )
+    assert "Defence of O1." in server.of("judge")[0].prompt
+    assert [item.objection for item in report.verdict.dissent] == ["O2", "O3"]
+    assert re.findall(r"Proposer \((.+?)\)", to_markdown(report))[:2] == ["conceded", "accepted as a risk"]
+        "conceded",
+        "accepted as a risk",
+    ]
+
+
+async def test_a_limit_on_words_is_the_users_to_set(review, server):
+    await review(proposal=PROPOSAL, rounds=1, roles={"risk": {"max_words": 40}})
+    assert [request.seat for request in server.requests if "words for each text" in request.prompt] == ["risk"]
+
+
+async def test_a_role_with_a_new_focus_does_not_keep_the_old_procedure(review, server):
+    roles = {"operations": {"focus": "Is it legal?"}, "risk": {"procedure": ["Ask the auditor."]}}
+    await review(proposal=PROPOSAL, rounds=1, roles=roles)
+    assert "Work through these steps" not in server.of("operations")[0].prompt
+    assert "1. Ask the auditor.\n" in server.of("risk")[0].prompt
 
 
 async def test_the_judge_cannot_skip_an_objection(review, server):

@@ -132,7 +132,7 @@ async def test_a_newer_file_is_refused_untouched_and_before_any_call(server, rev
 async def test_a_newer_record_is_refused(review, store):
     await review(store=store)
     sql(store, "UPDATE records SET body = json_set(body, '$.version', 99) WHERE position = 0")
-    with pytest.raises(InputError, match=r"format 99\. Upgrade"):
+    with pytest.raises(InputError, match=r"format 99.* Upgrade"):
         store.report("last")
 
 

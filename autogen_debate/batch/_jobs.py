@@ -6,14 +6,13 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 from ..errors import DebateError, InputError
 from ..evidence import Reader, Row, Rows
-from ..formats import Scenario, beside, format_names, from_format, is_address, is_hidden
+from ..formats import Scenario, beside, is_address, is_hidden
 from ..record import Document, encodable
+from ._identity import departures, first_release_departures
 
 KEYS = ("id", "question", "proposal", "proposal_text", "files", "format")
 
@@ -25,10 +24,6 @@ _FILE_NAME = re.compile(
     | .{1,200}\.(md|markdown|txt|rst|rtf|pdf|docx?|xlsx?|pptx?|od[tsp]|html?|ipynb|csv|diff|patch)""",
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
-_HOW_IT_RUNS = {
-    "model", "clerk", "fallback", "base_url", "keyless_urls", "context_tokens", "timeout", "retries", "backoff",
-    "concurrency", "budget_tokens", "budget_usd", "budget_seconds", "prices",
-}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -56,7 +51,13 @@ class Job:
 
     def debate_id(self, *distinctions: object) -> str:
         """The same row always leads to the same debate, so the store itself knows what is done."""
-        content = json.dumps([str(self.input_id), self.texts, _departures(self.scenario), distinctions], sort_keys=True)
+        return self._hashed(departures(self.scenario), distinctions)
+
+    def first_release_id(self, *distinctions: object) -> str:
+        return self._hashed(first_release_departures(self.scenario), distinctions)
+
+    def _hashed(self, changed: object, distinctions: object) -> str:
+        content = json.dumps([str(self.input_id), self.texts, changed, distinctions], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()[:16]
 
 
@@ -145,22 +146,3 @@ def _names(row: Row) -> list[str]:
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         raise InputError("files must be a list of paths, or paths with ; between them.")
     return [name.strip() for name in names if name.strip()]
-
-
-def _shape(scenario: Scenario) -> dict[str, Any]:
-    shape = {key: value for key, value in scenario.settings().items() if key not in _HOW_IT_RUNS}
-    for role in shape["roles"].values():
-        role.pop("model", None)
-        role.pop("fallback", None)
-    return shape
-
-
-@cache
-def _built_in_shape(name: str) -> dict[str, Any]:
-    return _shape(from_format(name)) if name in format_names() else {}
-
-
-def _departures(scenario: Scenario) -> dict[str, Any]:
-    """What the user changed. A new release's wording, or another model or limit, must not make a row look new."""
-    ours, stock = _shape(scenario), _built_in_shape(scenario.name)
-    return {key: ours.get(key) for key in {*ours, *stock} if ours.get(key) != stock.get(key)} | {"name": scenario.name}

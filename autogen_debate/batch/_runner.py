@@ -55,12 +55,18 @@ class Batch:
 
     def _count_earlier_spending(self) -> None:
         for job in self.jobs if self.budget.counts_spending else ():
-            stored = self.service.repository.get(job.debate_id(self.label)) if isinstance(job, Job) else None
+            stored = self._stored(job) if isinstance(job, Job) else None
             if stored and isinstance(job, Job):
                 spent = amounts(Usage.of(stored.calls))
                 self.budget.charge(spent)
                 if stored.finished:
                     self.budget.learn(spent, _size(job))
+
+    def _stored(self, job: Job) -> Transcript | None:
+        if stored := self.service.repository.get(job.debate_id(self.label)):
+            return stored
+        earlier = self.service.repository.get(job.first_release_id(self.label))
+        return earlier if earlier and earlier.header.rules == 1 else None
 
     async def _one_ends(self) -> None:
         done, _ = await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED)
@@ -69,9 +75,8 @@ class Batch:
             task.result()
 
     async def _admit(self, job: Job) -> None:
-        debate = job.debate_id(self.label)
         try:
-            stored = self.service.repository.get(debate)
+            stored = self._stored(job)
         except DebateError as error:
             self.service.repository.entries(1)  # Raises if the fault is not this debate's alone.
             return self.listener.bad_row(BadRow(job.row.line, str(error)))
@@ -79,6 +84,7 @@ class Batch:
             return self.listener.result(job, build_report(stored), stored, earlier=True)
         share = await self._share(job)
         if share is not None:
+            debate = stored.header.id if stored else job.debate_id(self.label)
             self._running.add(asyncio.create_task(self._debate(job, debate, stored, share)))
         return None
 

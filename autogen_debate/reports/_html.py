@@ -10,7 +10,7 @@ from ..record import SEVERITIES, Report, SeatEvent, Transcript, label, printable
 from . import _figures
 from ._escaping import prose
 from ._layout import blocks, flattened
-from ._phrases import deeds, headline, is_review, lowered, place, sentence_pair, severity_change, tally
+from ._phrases import deeds, headline, is_review, lowered, place, sentence_pair, severity_changes, tally
 
 
 def _shown(value: object) -> object:
@@ -47,8 +47,9 @@ def report_values(transcript: Transcript, report: Report) -> dict[str, Any]:
         "objections": sorted(originals, key=lambda item: (not item.stands, SEVERITIES.index(item.severity))),
         "is_review": is_review(report),
         "place": partial(place, report=report),
-        "severity_change": partial(severity_change, report=report),
+        "severity_changes": severity_changes(report),
         "sentence_pair": partial(sentence_pair, language=report.language),
+        "original_of": {item.id: item.repeats or item.id for item in report.objections},
         "blocks": blocks,
         "flattened": flattened,
         "lowered": lowered(report),

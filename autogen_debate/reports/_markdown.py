@@ -1,12 +1,10 @@
 """The report as Markdown."""
 
 from collections.abc import Iterator
-from textwrap import dedent
 
 from ..record import SEVERITIES, Objection, Report, Usage, Verdict
-from ._layout import blocks
 from ._markup import bullets, escape, fenced, table
-from ._phrases import headline, severity_change, tally
+from ._phrases import headline, severity_changes, tally
 from ._proceedings import Proceedings
 
 _SECTIONS = {"upheld": ("upheld",), "open": ("open", "frozen"), "resolved": ("resolved",), "dismissed": ("dismissed",)}
@@ -33,6 +31,7 @@ class Writer(Proceedings):
 
     def __init__(self, report: Report) -> None:
         super().__init__(report)
+        self.severity_changes = severity_changes(report)
         originals = (item for item in report.objections if item.repeats is None)
         self.objections = sorted(originals, key=lambda item: SEVERITIES.index(item.severity))
         self.repeats = [item for item in report.objections if item.repeats]
@@ -100,7 +99,7 @@ class Writer(Proceedings):
         yield from self.warnings(report.warnings)
 
     def case(self, verdict: Verdict) -> Iterator[str]:
-        yield from self.paragraphs(verdict.reason)
+        yield escape(verdict.reason)
         if verdict.judge_reason not in ("", verdict.reason):
             held = self.say("judge_held", decision=self.label(verdict.judge_decision))
             yield self.field(held, escape(verdict.judge_reason))
@@ -118,15 +117,6 @@ class Writer(Proceedings):
         if warnings:
             yield f"**{self.say('warnings')}**"
             yield bullets(map(escape, warnings))
-
-    def paragraphs(self, text: str) -> Iterator[str]:
-        for shape, lines in blocks(text):
-            if shape == "list":
-                yield bullets(map(escape, lines))
-            elif shape == "code":
-                yield fenced(dedent("\n".join(lines)))
-            else:
-                yield ("> " if shape == "quote" else "") + escape(" ".join(lines))
 
     def transcript(self) -> Iterator[str]:
         if self.report.gate and self.report.gate.seat:
@@ -175,7 +165,7 @@ class Writer(Proceedings):
                 yield self.field(title, escape(follow_up.reason))
         if ruling := objection.ruling:
             yield self.field(f"**{self.say('ruling')} ({self.label(ruling.ruling)})**", escape(ruling.reason))
-        if changed := severity_change(objection, self.report):
+        if changed := self.severity_changes.get(objection.id):
             yield changed
         if person := objection.overruled:
             title = f"**{escape(person.by)} ({self.label(person.ruling)})**"

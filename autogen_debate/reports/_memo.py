@@ -1,6 +1,7 @@
 """A review as one page: the decision and its case, the changes required, and the minor points."""
 
 from collections.abc import Iterator
+from textwrap import dedent
 
 from ..record import CheckedGroup, Report, Verdict
 from ._layout import blocks, flattened
@@ -21,10 +22,11 @@ class _MemoWriter(Writer):
 
     def memo(self, verdict: Verdict) -> Iterator[str]:
         report = self.report
-        yield f"# {escape(report.title or report.question)}"
-        if report.title and report.question != self.say("default_question"):
+        yield f"# {escape(headline(report))}"
+        if report.title:
+            yield self.field(self.say("proposal_title"), escape(report.title))
+        if report.question != self.say("default_question"):
             yield self.field(self.say("question"), escape(report.question))
-        yield f"## {escape(headline(report))}"
         yield from self.case(verdict)
         yield from self.origin()
         yield from self.warnings([warning for warning in report.warnings if warning not in verdict.reason])
@@ -54,6 +56,15 @@ class _MemoWriter(Writer):
             opening = change.pop(0) if blocks(group.change)[0].shape == "paragraph" else ""
             yield self.field(f"**{self.say('smallest_change')}**", opening).rstrip()
             yield from change
+
+    def paragraphs(self, text: str) -> Iterator[str]:
+        for shape, lines in blocks(text):
+            if shape == "list":
+                yield bullets(map(escape, lines))
+            elif shape == "code":
+                yield fenced(dedent("\n".join(lines)))
+            else:
+                yield ("> " if shape == "quote" else "") + escape(" ".join(lines))
 
     def minor(self, group: CheckedGroup) -> str:
         notes = [place(group, self.report)] if group.location else []

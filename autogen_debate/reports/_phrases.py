@@ -46,26 +46,36 @@ def place(cited: Objection | CheckedGroup, report: Report) -> str:
     return say(report.language, "line" if is_submitted else "at_line", source=where.source, line=where.line)
 
 
-def severity_change(objection: Objection, report: Report) -> str:
-    """What the judge did to its severity, if anything. A repeat may have raised it first."""
-    ruling, language = objection.ruling, report.language
-    raised = [item.raised_severity for item in report.objections if objection.id in (item.id, item.repeats)]
-    gravest = min(raised, key=SEVERITIES.index)
-    if ruling is None or objection.status != "upheld" or gravest == objection.severity:
-        return ""
-    values = {"raised": label(language, gravest), "ruled": label(language, objection.severity)}
-    return say(language, "severity_changed", id=objection.id, **values)
+def severity_changes(report: Report) -> dict[str, str]:
+    """What the judge did to the severity of each objection that it changed. A repeat may have raised it first."""
+    language, gravest = report.language, _gravest_raised(report)
+    return {
+        item.id: say(
+            language,
+            "severity_changed",
+            id=item.id,
+            raised=label(language, gravest[item.id]),
+            ruled=label(language, item.severity),
+        )
+        for item in report.objections
+        if item.ruling and item.status == "upheld" and gravest.get(item.id, item.severity) != item.severity
+    }
+
+
+def _gravest_raised(report: Report) -> dict[str, str]:
+    lightest_first = sorted(report.objections, key=lambda item: -SEVERITIES.index(item.raised_severity))
+    return {item.repeats or item.id: item.raised_severity for item in lightest_first}
 
 
 def lowered(report: Report) -> list[str]:
     """The high objections that the judge lowered, with the reason: these change what `--fail-on` does."""
-    raised_high = {item.repeats or item.id for item in report.objections if item.raised_severity == "high"}
+    changes, gravest = severity_changes(report), _gravest_raised(report)
     groups = report.verdict.groups if report.verdict else []
     still_high = {key for group in groups if group.severity == "high" for key in group.objections}
     return [
-        f"{severity_change(item, report)}{say(report.language, 'colon')}{item.ruling.reason}"
+        f"{changes[item.id]}{say(report.language, 'colon')}{item.ruling.reason}"
         for item in report.objections
-        if item.id in raised_high - still_high and item.ruling and item.status == "upheld"
+        if item.id in changes and item.ruling and gravest[item.id] == "high" and item.id not in still_high
     ]
 
 

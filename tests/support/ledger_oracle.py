@@ -84,7 +84,8 @@ class Oracle:
 
     def due_a_ruling(self):
         def due(item):
-            unsettled = "accepted" in item.stances or (self.submitted and "fixed" in item.stances)
+            given_up = item.severity == "high" and "fixed" not in item.stances
+            unsettled = self.submitted or given_up or "accepted" in item.stances
             return item.status in ("open", "frozen") or (item.status == "resolved" and unsettled)
 
         return [key for key, item in self.originals().items() if due(item)]
@@ -110,7 +111,7 @@ class Oracle:
 
     def against_approval(self):
         grave = [key for key, item in self.standing().items() if item.severity == "high"]
-        return grave + [key for key, _ in self.kept(self.edits[self.edits_seen :])]
+        return grave + [key for key, _ in self.edits[self.edits_seen :] if not self.submitted]
 
     def verdict(self):
         if not self.sections_read or (self.decision == "approve" and self.unheard()):

@@ -70,6 +70,7 @@ full_report:
 colon: {en: ": ", zh: "："}
 
 # The memo
+proposal_title: {en: Proposal, zh: 方案}
 required_changes: {en: Required changes, zh: 必须修改}
 reasons_against: {en: Reasons, zh: 主要理由}
 minor_points: {en: Minor points, zh: 次要问题}
