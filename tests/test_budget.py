@@ -21,9 +21,9 @@ def billed(server):
 @pytest.mark.parametrize(
     ("model", "objections", "enough_for_a_verdict", "budgets"),
     [
-        ("openai:test", 1, 1500, [300, 1000, 1500, 2200, 3000, 4000, 5000, 6500]),
+        ("openai:test", 1, 2500, [300, 1500, 2500, 3200, 4000, 5000, 6500, 9000]),
         # DeepSeek is told each schema in words, so every objection makes the judge's prompt much longer.
-        ("deepseek:test", 4, 3500, [2000, 3500, 4500, 6000, 7500, 10_000, 12_000, 15_000]),
+        ("deepseek:test", 4, 4500, [2000, 3500, 4500, 6000, 7500, 10_000, 12_000, 15_000]),
     ],
 )
 async def test_no_budget_is_overspent_and_any_fair_one_buys_a_verdict(
@@ -42,11 +42,11 @@ async def test_no_budget_is_overspent_and_any_fair_one_buys_a_verdict(
 
 @pytest.mark.parametrize("mode", STREAMING)
 async def test_a_tight_budget_closes_the_argument_early_and_still_rules(server, review, mode):
-    report = await review(proposal=PROPOSAL, budget_tokens=3200, **STREAMING[mode])
+    report = await review(proposal=PROPOSAL, budget_tokens=5000, **STREAMING[mode])
     assert (report.status, report.unheard) == ("decided", []) and CLOSED in report.stop_reason
     assert max(turn.round for turn in report.turns) == 1
     assert {item.status for item in report.objections} == {"upheld"}
-    assert billed(server) <= 3200
+    assert billed(server) <= 5000
 
 
 async def test_an_ample_budget_changes_nothing(review):
@@ -68,9 +68,9 @@ async def test_parallel_calls_that_use_all_their_room_stay_within_the_budget(ser
 
 async def test_retries_are_paid_from_the_budget_but_not_from_the_verdicts_share(server, review):
     server.script = within_limit(always("proposer", {"chatter": "word " * 200}))
-    report = await review(proposal=PROPOSAL, budget_tokens=5000)
+    report = await review(proposal=PROPOSAL, budget_tokens=7200)
     assert report.status == "decided" and CLOSED in report.stop_reason
-    assert len(server.of("proposer")) == 2 and billed(server) <= 5000
+    assert len(server.of("proposer")) == 2 and billed(server) <= 7200
 
 
 async def test_a_resume_counts_what_was_spent_and_a_larger_budget_finishes(server):

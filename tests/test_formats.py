@@ -102,7 +102,7 @@ async def test_code_review_findings_name_the_changed_file_and_line(review, serve
     server.script = always("security_reviewer", lambda request: challenge(request, finding))
     report = await review(format="code-review", proposal=DIFF)
     reviewers = [f"review:{seat}" for seat in ("security", "performance", "maintainability")]
-    assert flow(report) == [*reviewers, "answer:advocate", *reviewers, "answer:advocate", "verdict:lead"]
+    assert flow(report) == [*reviewers, "answer:advocate", *reviewers, "verdict:lead"]
     assert "edit" not in str(server.of("author's_advocate")[0].schema)
     assert "(shop/refunds.py, line 15)" in server.of("lead")[0].prompt
     assert "(shop/refunds.py, line 15)" in to_markdown(report)

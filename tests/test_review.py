@@ -166,9 +166,6 @@ async def test_a_defence_reaches_the_judge_and_a_concession_is_neither_a_risk_no
     assert "Defence of O1." in server.of("judge")[0].prompt
     assert [item.objection for item in report.verdict.dissent] == ["O2", "O3"]
     assert re.findall(r"Proposer \((.+?)\)", to_markdown(report))[:2] == ["conceded", "accepted as a risk"]
-        "conceded",
-        "accepted as a risk",
-    ]
 
 
 async def test_a_limit_on_words_is_the_users_to_set(review, server):
