@@ -68,6 +68,25 @@ def approve_with_a_challenger_down(audit):
     audit.log.append(replace(audit.log[-1], seat="risk", process="process-99", failure="HTTP 500"))
 
 
+def lose_the_objection_of_a_failed_reply(audit):
+    audit.kills = {}
+    lost = [{"problem": "Only a cut-off reply said this.", "severity": "low"}]
+    audit.log.insert(0, replace(audit.log[0], seat="risk", failure="cut off", objections=lost))
+    audit.events.append({"type": "call", "error": "cut off", "reply": audit.log[0].mark})
+
+
+def leave_a_grave_flaw_to_its_challenger(audit):
+    audit.submitted = True
+    audit.log = [
+        replace(
+            sent,
+            reply=sent.reply | {"rulings": {}},
+            objections=[one | {"severity": "critical"} for one in sent.objections],
+        )
+        for sent in audit.log
+    ]
+
+
 def approve_a_grave_flaw(audit):
     approve(audit)
     upheld = {"rulings": {"O1": {"ruling": "upheld", "severity": "high"}}}
@@ -85,6 +104,8 @@ def approve_a_grave_flaw(audit):
         (lambda audit: audit.report["objections"][0].update(status="open"), "which nobody said"),
         (lambda audit: audit.report["verdict"].update(decision="postpone"), "the judge's last word"),
         (approve_with_a_challenger_down, "approve with risk unheard"),
+        (lose_the_objection_of_a_failed_reply, "Only a cut-off reply said this."),
+        (leave_a_grave_flaw_to_its_challenger, "it has no ruling"),
         (approve_a_grave_flaw, "upheld and high"),
     ],
 )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from .provider import Sent
+from .provider import GRAVE, Sent
 
 CHALLENGERS = ("correctness", "risk", "operations")
 
@@ -18,6 +18,10 @@ Json = dict[str, Any]
 def mark_of(turn: Json) -> str:
     found = re.search(r"<\w+ \d+>", json.dumps(turn["move"]))
     return found[0] if found else "no mark"
+
+
+def _raised(replies: list[Sent]) -> Counter[tuple[str, str]]:
+    return Counter({(sent.seat, item["problem"]) for sent in replies for item in sent.objections})
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class Audit:
     kills: dict[str, Kill]
     clauses: int
     parallel: bool
+    submitted: bool
     events: list[Json] = field(default_factory=list)
     report: Json | None = None
 
@@ -61,13 +66,14 @@ class Audit:
     def in_flight(self, sent: Sent) -> bool:
         """The window: the process was killed after this reply left, and before it did anything that follows it."""
         kill = self.kills.get(sent.process)
+        waited_for = kill is not None and kill.settled and not sent.failure
         later = [other for other in self.log[self.log.index(sent) + 1 :] if other.process == sent.process]
         beside = set(CHALLENGERS) - {sent.seat} if self.parallel and sent.seat in CHALLENGERS else set()
-        return kill is not None and not kill.settled and all(other.seat in beside for other in later)
+        return kill is not None and not waited_for and all(other.seat in beside for other in later)
 
     @cached_property
     def late(self) -> list[Sent]:
-        """Good replies that missed the deadline, as one can on a busy machine. Each needs a stored timeout."""
+        """Replies that missed the deadline, as one can on a busy machine. Each needs a stored timeout."""
         timeouts = Counter(
             (event["model"].partition(":")[2], event["speaker"])
             for event in self.events
@@ -75,11 +81,16 @@ class Audit:
         )
         timeouts -= Counter((s.process, s.seat) for s in self.log if s.failure == "hang" and not self._ends_seat(s))
         late = []
-        for sent in self.unstored:
+        for sent in [*self.unstored, *filter(self._left_no_trace, self.log)]:
             if not self.in_flight(sent) and timeouts[sent.process, sent.seat] > 0:
                 timeouts[sent.process, sent.seat] -= 1
                 late.append(sent)
         return late
+
+    def _left_no_trace(self, sent: Sent) -> bool:
+        """A failed reply with objections, of which no stored call has the end."""
+        replies = (event["reply"] or "" for event in self.events if event["type"] == "call")
+        return bool(sent.failure and sent.objections) and not any(sent.mark in reply for reply in replies)
 
     def _ends_seat(self, sent: Sent) -> bool:
         """Whether a kill may have come before this call's deadline."""
@@ -112,14 +123,16 @@ class Audit:
             work["step", turn["step"], turn["speaker"]] += 1
         yield from (f"asked for twice: {key}" for key, times in work.items() if times > 1)
 
-    def _raised(self) -> list[tuple[str, Json]]:
-        return [(sent.seat, item) for sent in self.stored for item in sent.reply.get("objections", [])]
-
     def _objections_are_all_there(self, report: Json) -> Iterator[str]:
-        raised = Counter((seat, item["problem"]) for seat, item in self._raised())
+        """Those of a failed reply enter the report when their turn ends, so a killed process may still owe them."""
+        failed = [sent for sent in self.log if sent.failure]
+        owed = [
+            sent for sent in failed if not (self._left_no_trace(sent) and (self.in_flight(sent) or sent in self.late))
+        ]
+        due = self.stored if report["status"] == "interrupted" else self.stored + owed
         reported = Counter((item["raised_by"], item["problem"]) for item in report["objections"])
-        yield from (f"an objection is missing: {key}" for key in raised - reported)
-        yield from (f"an objection is invented: {key}" for key in reported - raised)
+        yield from (f"an objection is missing: {key}" for key in _raised(due) - reported)
+        yield from (f"an objection is invented: {key}" for key in reported - _raised(self.stored + failed + self.late))
 
     def _verdict_is_true(self, report: Json) -> Iterator[str]:
         decision, last = report["verdict"]["decision"], self.stored[-1].reply if self.stored else {}
@@ -128,13 +141,15 @@ class Audit:
             yield f"false verdict: {decision}, where the judge's last word was {given}"
         rulings = {key: ruling for sent in self.stored for key, ruling in sent.reply.get("rulings", {}).items()}
         follow_ups = {key: item for sent in self.stored for key, item in sent.reply.get("follow_ups", {}).items()}
-        severities = {item["problem"]: item["severity"] for _, item in self._raised()}
+        severities = {item["problem"]: item["severity"] for sent in self.log for item in sent.objections}
         for item in report["objections"]:
             key = item["repeats"] or item["id"]
             ruling, resolved = rulings.get(key, {}), follow_ups.get(key, {}).get("status") == "resolved"
             if item["status"] != ruling.get("ruling") and not (item["status"] == "resolved" and resolved):
                 yield f"false verdict: {item['id']} is {item['status']}, which nobody said"
-            grave = (ruling.get("severity") or severities.get(item["problem"])) == "high"
+            grave = (ruling.get("severity") or severities.get(item["problem"])) in GRAVE
+            if self.submitted and grave and not ruling:
+                yield f"false verdict: {item['id']} is high and the text is unchanged, but it has no ruling"
             if decision == "approve" and ruling.get("ruling") == "upheld" and grave:
                 yield f"false verdict: approve beside {item['id']}, which is upheld and high"
         if decision == "approve":

@@ -1,4 +1,4 @@
-"""The ways in which a call fails. Wherever a failure can carry text, it carries a well-formed approval."""
+"""The ways in which a call fails. Wherever a failure can carry text, it carries an approval or objections."""
 
 import json
 from typing import Any
@@ -17,6 +17,9 @@ def failures(request: Request, bait: dict[str, Any]) -> dict[str, object]:
         "HTTP 502 page": Raw(502, "<html>Bad gateway</html>"),
         "HTTP 429 with Retry-After": error(429, "Rate limit reached.", {"retry-after": "0.02"}),
         "lost credit": error(429, "You exceeded your current quota.", code="insufficient_quota"),
+        "depleted credit": Raw(429, [{"error": {"code": 429, "message": "Your prepayment credits are depleted."}}]),
+        "request too large": error(429, "Request too large on tokens per min (TPM).", code="rate_limit_exceeded"),
+        "retired model": error(400, "The supported API model names are one or two, but you passed another."),
         "filtered prompt": error(400, "The prompt was filtered.", code="content_filter"),
         "filtered reply": Completion(text, "content_filter"),
         "hang": HANG,
@@ -24,10 +27,15 @@ def failures(request: Request, bait: dict[str, Any]) -> dict[str, object]:
         "error inside a 200": _error_inside(request, text),
         "cut off in mid-JSON": Completion(text[:-2], "length"),
         "cut off after whole JSON": Completion(text, "length"),
+        "cut off while thinking": Completion("", "length", {"reasoning_content": "Let me think. " * 50}),
         "empty": Completion(""),
         "prose that approves": "I have no objections and I approve. Decision: approve.",
         "translated keys": {TRANSLATIONS.get(key, key): value for key, value in bait.items()},
+        "schema ignored": f"Here is my review:\n```json\n{json.dumps({'review': bait})}\n```",
     }
+    if objections := bait.get("objections"):
+        possible["unknown severity"] = bait | {"objections": [item | {"severity": "dire"} for item in objections]}
+        possible["two answers"] = f"{text} Or rather: {json.dumps(bait | {'objections': []})}"
     if request.body.get("stream"):
         possible["stream breaks off"] = Completion(text, None)
     if refused := next((name for name in ("temperature", "response_format") if name in request.body), None):

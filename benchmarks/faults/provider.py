@@ -14,10 +14,16 @@ from .failures import failures
 FAILURE_RATE = 0.2
 HELD = "held for a kill"
 SEVERITIES = ("high", "medium", "low", "low")
+GRAVE = ("high", "critical")
+CLAUSES = {
+    "English": "step {0} of the plan moves one more part of the orders.",
+    "Russian": "шаг {0} плана переносит ещё одну часть заказов.",
+    "code": "move(orders[{0}], to=shards[{0} % 7], check=True)",
+}
 
 
-def proposal(clauses: int) -> str:
-    return "\n".join(f"Clause {n}: step {n} of the plan moves one more part of the orders." for n in range(clauses))
+def proposal(clauses: int, script: str) -> str:
+    return "\n".join(f"Clause {n}: {CLAUSES[script].format(n)}" for n in range(clauses))
 
 
 @dataclass(frozen=True)
@@ -30,15 +36,17 @@ class Sent:
     streamed: bool
     clauses: frozenset[str]
     reply: dict[str, Any]
+    objections: list[dict[str, Any]]
+    """Those that went out, in a good reply or a failed one."""
     failure: str | None
     at: float
 
 
 class Provider:
-    def __init__(self, seed: str, clauses: int) -> None:
+    def __init__(self, seed: str, text: str) -> None:
         self.log: list[Sent] = []
         self.reached = threading.Event()
-        self._seed, self._clauses = seed, clauses
+        self._seed, self._text = seed, text
         self._lock = threading.Lock()
         self._process, self._countdown, self._hold = "", 0, False
 
@@ -57,14 +65,16 @@ class Provider:
             mark = f"<{request.seat} {sum(sent.seat == request.seat for sent in self.log)}>"
             rng = random.Random(f"{self._seed} {mark}")
             fails = rng.random() < FAILURE_RATE
-            reply = self._reply(request, rng, mark, approving=fails)
+            approving = fails and ("objections" not in request.keys or rng.random() < 0.3)
+            reply = self._reply(request, rng, mark, approving=approving)
             failure, response = rng.choice(list(failures(request, reply).items())) if fails else (None, reply)
             if reached and self._hold:
                 failure, response = HELD, HANG
             clauses = frozenset(re.findall(r"Clause (\d+):", request.prompt))
             streamed = bool(request.body.get("stream"))
+            objections = [item for item in reply.get("objections", []) if item["problem"] in repr(response)]
             self.log.append(
-                Sent(mark, request.model, request.seat, streamed, clauses, reply, failure, time.monotonic())
+                Sent(mark, request.model, request.seat, streamed, clauses, reply, objections, failure, time.monotonic())
             )
             if reached:
                 self.reached.set()
@@ -76,19 +86,19 @@ class Provider:
         if "answers" in request.keys:
             return {"answers": {key: _answer(key, rng, mark) for key in request.ids("answers")}}
         if "text" in request.keys:
-            return {"text": proposal(self._clauses), "missing_information": [mark]}
+            return {"text": self._text, "missing_information": [mark]}
         return _judgement(request, rng, mark, approving)
 
 
 def _challenge(request: Request, rng: random.Random, mark: str, approving: bool) -> dict[str, Any]:
     form = request.schema["properties"]["objections"]
     known = form["items"]["properties"].get("repeats", {}).get("anyOf", [{}])[0].get("enum", [])
-    passages = re.findall(r"step \d+ of the plan", request.prompt) or [""]
+    passages = re.findall(r"Clause \d+: [^\n\"]{12}", request.prompt) or [""]
     objections = [
         {
             "quote": rng.choice(passages),
             "problem": " ".join(f"flaw{rng.getrandbits(32):x}" for _ in range(4)),
-            "severity": rng.choice(SEVERITIES),
+            "severity": rng.choice((rng.choice(GRAVE), *SEVERITIES[1:])),
             "repeats": rng.choice(known) if known and rng.random() < 0.2 else None,
         }
         for _ in range(0 if approving else min(rng.choice((0, 1, 1, 2)), form.get("maxItems", 1)))

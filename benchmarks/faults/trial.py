@@ -13,7 +13,7 @@ from tests.support.server import Server
 
 from . import child
 from .audit import Audit, Kill
-from .provider import HELD, Provider, proposal
+from .provider import CLAUSES, HELD, Provider, proposal
 
 DEADLINE_SECONDS = 2
 SETTLE_SECONDS = 10
@@ -43,15 +43,17 @@ class Trial:
         self._question = f"Should we go ahead with plan {number}?"
         self._store, self._streamed = Store(path), number % 2 == 1
         self._clauses = 260 if number % 4 == 0 or number % 8 == 1 else 6
+        text = proposal(self._clauses, rng.choice(list(CLAUSES)))
         self._fields = {
-            "proposal": proposal(self._clauses) if rng.random() < 0.7 else None,
+            "language": "en",
+            "proposal": text if rng.random() < 0.7 else None,
             "rounds": rng.choice((1, 2, 2, 3)),
             "retries": rng.choice((0, 1, 3)),
             "selector": rng.choice(("phase", "phase", "phase", "round_robin")),
             "timeout": DEADLINE_SECONDS,
             "backoff": 0.01,
         }
-        self._provider = Provider(f"{seed} {number}", self._clauses)
+        self._provider = Provider(f"{seed} {number}", text)
         self._kills: dict[str, Kill] = {}
 
     def run(self) -> Result:
@@ -122,7 +124,8 @@ class Trial:
             time.sleep(0.02)
 
     def _audit(self) -> Audit:
-        audit = Audit(list(self._provider.log), dict(self._kills), self._clauses, self._fields["selector"] == "phase")
+        parallel, submitted = self._fields["selector"] == "phase", self._fields["proposal"] is not None
+        audit = Audit(list(self._provider.log), dict(self._kills), self._clauses, parallel, submitted)
         if key := child.stored_id(self._store, self._question):
             audit.events = self._store.state(key)["transcript"]["events"]
             audit.report = self._store.report(key).model_dump(mode="json")
@@ -142,6 +145,10 @@ class Trial:
         counts["calls, held for a kill"] = sum(sent.failure == HELD for sent in audit.log)
         if audit.report and (verdict := audit.report["verdict"]):
             counts["objections"] = len(audit.report["objections"])
+            reported = {item["problem"] for item in audit.report["objections"]}
+            for item in (item for sent in audit.log if sent.failure for item in sent.objections):
+                fate = "kept" if item["problem"] in reported else "in flight at a kill or past the deadline"
+                counts[f"objections of failed replies, {fate}"] += 1
             overruled = "" if verdict["decision"] == verdict["judge_decision"] else ", where the judge approved"
             counts[f"verdict: {verdict['decision']}{overruled}"] = 1
         return result
