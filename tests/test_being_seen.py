@@ -14,7 +14,8 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-from autogen_debate import DebateTeam, to_markdown
+from autogen_debate import DebateTeam
+from autogen_debate.reports import to_memo
 
 from .support.chat import panel, sources, tool_call
 from .support.replies import PROPOSAL, QUESTION, default_reply
@@ -141,5 +142,6 @@ async def test_each_debate_turn_and_call_is_a_span_under_the_callers(spans, app,
 
 async def test_a_report_renders_itself_in_a_notebook(review):
     report = await review("Should we <script>shard</script>?", rounds=1)
-    assert report._repr_markdown_() == to_markdown(report)
+    assert report._repr_markdown_() == to_memo(report, stored=False)
+    assert "debate show" not in report._repr_markdown_()
     assert "<script>" not in report._repr_markdown_().replace("\\<", "")

@@ -42,11 +42,12 @@ async def test_each_script_gives_its_outcome_also_after_a_dump(client, decision,
 
 async def test_it_objects_until_the_quoted_words_are_gone(app):
     client = ScriptedClient.objects("Passwords leak.", quote="plain text")
-    agents = [app.agent("writer", PROPOSAL, "Hash the passwords."), panel(model_client=client)]
+    agents = [app.agent("writer", PROPOSAL, "Hash the passwords."), panel(model_client=client, rounds=2)]
     until = VerdictTermination(decisions=["approve"])
     result = await RoundRobinGroupChat(agents, termination_condition=until, max_turns=8).run(task="Is plain text bad?")
     first, second = map(full_report, result.messages[2::2])
     assert (first.verdict.decision, first.objections[0].location.line) == ("revise", 3)
+    assert [item.round for item in first.objections] == [1, 1, 1]
     assert (second.verdict.decision, second.objections) == ("approve", [])
     assert "Hash the passwords." in client.prompts[-1]
 

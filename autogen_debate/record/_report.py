@@ -138,7 +138,7 @@ class Report(BaseModel):
 
     def _repr_markdown_(self) -> str:
         """For notebooks. The renderer is in a layer above this one, so it is looked up when it is needed."""
-        return str(import_module("autogen_debate").to_markdown(self))
+        return str(import_module("autogen_debate.reports").to_memo(self, stored=False))
 
     def fails_on(self, severity: Severity) -> bool:
         """Whether the proposal was rejected, or an objection of this severity or higher stands against it."""

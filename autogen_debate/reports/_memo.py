@@ -10,15 +10,18 @@ from ._markup import bullets, escape, fenced
 from ._phrases import headline, is_review, lowered, place, sentence_pair, tally
 
 
-def to_memo(report: Report) -> str:
+def to_memo(report: Report, *, stored: bool = True) -> str:
     """A vote, or a debate with no verdict, has no shorter form than its report."""
     writer = _MemoWriter(report)
+    writer.stored = stored
     parts = writer.memo(report.verdict) if report.verdict and is_review(report) else writer.whole()
     return "\n\n".join(parts) + "\n"
 
 
 class _MemoWriter(Writer):
     prints_submitted = False
+    stored = True
+    """The command can show this debate. One inside a program is usually in no store."""
 
     def memo(self, verdict: Verdict) -> Iterator[str]:
         report = self.report
@@ -82,7 +85,7 @@ class _MemoWriter(Writer):
         ]
         if minor := [key for group in groups if not group.required for key in group.objections]:
             behind.append(self.say("behind_minor", ids=", ".join(minor)))
-        yield stop.join([tally(report), *behind, self.say("see_full", id=report.id)])
+        yield stop.join([tally(report), *behind, self.say("see_full", id=report.id) if self.stored else ""]).rstrip()
         notes = lowered(report)
         if report.proposal and report.proposal.unapplied:
             notes.append(self.say("unapplied", ids=", ".join(report.proposal.unapplied)))

@@ -14,7 +14,7 @@ from ..errors import DebateError
 from ..evidence import Reader
 from ..formats import Scenario
 from ..record import Report
-from ..reports import to_markdown
+from ..reports import to_memo
 from ._answer import routable
 from ._chat import one_debate
 from ._config import DebateConfig, keywords_from, to_config
@@ -82,7 +82,7 @@ class DebateTool(BaseStreamTool[DebateArguments, BaseAgentEvent, Report], Compon
                 yield item
 
     def return_value_as_string(self, value: Any) -> str:
-        return routable(to_markdown(value), value, self._panel.scenario)
+        return routable(to_memo(value, stored=False), value, self._panel.scenario)
 
     def _to_config(self) -> ToolConfig:
         debate = to_config(self._options, self._panel.scenario)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from ..errors import ScenarioError
 from ..models import SCRIPTED, BaseClient, Schema
-from ..record import Severity
+from ..record import Severity, one_line
 from ._replies import MARK, TEXT, filled, proposal_in, schema_in
 
 
@@ -77,8 +77,10 @@ class ScriptedClient(BaseClient, Component[Script]):
         if script.decision not in decisions:
             raise ScenarioError(f"ScriptedClient: {script.decision!r} is no decision. Use: {', '.join(decisions)}.")
         objection = {"problem": f"{MARK} {script.problem}", "quote": script.quote}
+        # An objection can only be called a repeat once the ledger has some.
+        known = "repeats" in json.dumps(schema) and one_line(objection["problem"]) in prompt
         return values | {
-            "objections": [] if "follow_ups" in keys else [objection],
+            "objections": [] if known or "follow_ups" in keys else [objection],
             "severity": script.severity,
             "satisfied": False,
             "status": "open",
