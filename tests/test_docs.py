@@ -30,6 +30,7 @@ from typer.core import TyperCommand
 import autogen_debate
 from autogen_debate import DebateAgent, DebateError, DebateTeam, selectors, termination
 
+from .support.branch import shop
 from .support.command import COMMAND
 from .support.documents import pdf
 from .support.examples import DIFF, ROOT, Block, all_blocks, blocks_of, make_files
@@ -57,6 +58,8 @@ class Examples:
         lines = block.text.splitlines(keepends=True)
         text = "".join(line if line.startswith("curl ") else URL.sub(self.server.url, line) for line in lines)
         make_files(text, Path.cwd(), pdf(PROPOSAL.splitlines()[0]))
+        if "--git" in text:
+            shop(Path.cwd())
         if re.search(r"\blast\b|report\.json", text):
             self.debate("run", QUESTION, "--proposal", "docs/load.md", "--out", "review")
         if "refused_high" in text:

@@ -13,6 +13,7 @@ from autogen_agentchat.messages import MultiModalMessage, StructuredMessage, Tex
 from autogen_core import CancellationToken, Image
 from autogen_core.tools import BaseTool, FunctionTool, StaticStreamWorkbench, Workbench
 
+from ..evidence import Snapshot
 from ..interop import key_of
 from ..models import (
     MAX_TOOL_ROUNDS,
@@ -27,6 +28,7 @@ from ..models import (
     schema_in_words,
 )
 from ..record import Call
+from ._code_tools import CodeTools
 
 _IN_USE: weakref.WeakKeyDictionary[ChatAgent, asyncio.Lock] = weakref.WeakKeyDictionary()
 
@@ -55,10 +57,15 @@ class ModelBackend:
         model: Model,
         tools: Sequence[Any] = (),
         workbenches: Sequence[Workbench] = (),
+        code: Snapshot | None = None,
     ) -> None:
         self.model = model
         self._client = SeatClient(model)
-        self._unanswered: tuple[int, str] | None = None
+        self._unanswered: tuple[int, str, int] | None = None
+        self._code_tools = None
+        if code and code.sizes and model.client.model_info["function_calling"] and not model.small:
+            self._code_tools = CodeTools(code)
+            tools = [*tools, *self._code_tools.tools()]
         self._agent = AssistantAgent(
             seat,
             self._client,
@@ -74,7 +81,11 @@ class ModelBackend:
             view, request = f"{view}\n\n{question.correction}", replace(request, spell_out_schema=True)
         self._client.context, self._client.request = context, request  # A seat takes one turn at a time.
         # After a failed call the agent goes on from where it was, so that no tool runs twice.
-        fresh, self._unanswered = self._unanswered != (context.step, view), (context.step, view)
+        # But what it read of the code may be what overflowed the context, and is safe to read again.
+        asked = context.step, view, self.model.context_tokens if self._code_tools else 0
+        fresh, self._unanswered = self._unanswered != asked, asked
+        if fresh and self._code_tools:
+            self._code_tools.start_turn(self.model.context_tokens)
         response = await _run_agent(self._agent, view if fresh else None, reset=fresh)
         self._unanswered = None
         return response.chat_message.to_text()

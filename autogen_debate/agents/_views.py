@@ -132,7 +132,8 @@ class View:
 
     def _request(self, task: Task) -> Request:
         temperature = self._setting("temperature", task.temperature or self.handler.temperature)
-        return Request(task.schema, temperature, self._setting("top_p", None), self._reply_tokens)
+        rounds = self.handler.code_rounds() if self.handler.header.git else None
+        return Request(task.schema, temperature, self._setting("top_p", None), self._reply_tokens, code_rounds=rounds)
 
     def _setting(self, name: str, default: float | None) -> float | None:
         chosen = (getattr(self.handler.phase, name), getattr(self.handler.role, name))

@@ -5,6 +5,7 @@ A parameter that is named after a scenario field reaches the scenario through `c
 
 import io
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -49,6 +50,9 @@ def run(
     scenario: flags.ScenarioFile = None,
     trust_scenario: flags.Trust = False,
     proposal: flags.Proposal = None,
+    git: Annotated[
+        str | None, Option(metavar="REV", help="Review the commits that this branch adds to REV, as code-review.")
+    ] = None,
     file: flags.Files = None,
     background: flags.Background = None,
     goal: flags.Goal = None,
@@ -78,11 +82,15 @@ def run(
     json: flags.Json = False,
 ) -> None:
     """Debate a question, or review a proposal."""
-    from ..service import Service
+    from ..service import BRANCH_FORMAT, Service, on_branch
     from . import _output, _run, _scenarios
 
+    if git is not None and not (format or scenario):
+        format = context.params["format"] = BRANCH_FORMAT
     inputs = _scenarios.inputs(question, proposal, file or [], format)
     chosen = _scenarios.Scenarios(context.params, model, **inputs).one(person or [])
+    if git is not None:
+        chosen = on_branch(chosen, Path.cwd(), git)
     output = _output.Output(json, out, fail_on, full=full)
     earlier = {"revises": revise, "follows": follow_up, "precedents": precedent or []}
     raise typer.Exit(_run.start(Service(temporal), chosen, output, repeat, **earlier))

@@ -85,6 +85,8 @@ def start(service: Service, scenario: Scenario, output: Output, times: int = 1, 
     if isinstance(scenario.proposal, Path):
         output = replace(output, source=scenario.proposal)
     run = TerminalRun(engine)
+    if engine.transcript.header.foregone:  # A `git diff` that fails in a pipe looks just like this.
+        tell(engine.transcript.say("nothing_to_review"))
     with asyncio.Runner() as runner:
         if times == 1:
             return run.conclude(run.play(runner), output)

@@ -1,5 +1,6 @@
 """Documents: reading them, fitting them into a prompt, and checking quotes against them."""
 
+from ._branch import read_branch
 from ._diffs import diff_lines
 from ._passages import section, sentences, split_sentences, statements, terms, title
 from ._patches import is_diff
@@ -9,6 +10,7 @@ from ._retrieval import Background
 from ._rows import Row, Rows
 from ._saving import TextFile
 from ._similarity import NEAR_COPY, Similarity, lexical_similarity, near_copies, same_point, same_words_elsewhere
+from ._snapshot import Snapshot
 from ._text import decode
 from ._titles import proposal_title
 from .converters import holds_markup

@@ -1,17 +1,15 @@
 """Which files of a folder are read."""
 
 import os
-import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError
+from ._git import GitError, git
 
 MAX_FOLDER_FILES = 500
 
 _GENERATED_FOLDERS = {"node_modules", "__pycache__", "venv"}
-# In a hook, git sets these for the repository that it is working in.
-_HOOK_VARIABLES = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}
 
 
 @dataclass
@@ -56,16 +54,10 @@ def _ignored(folder: Path) -> set[Path]:
 
 
 def _git(folder: Path, *arguments: str) -> bytes:
-    # The file monitor is a program that a repository can name.
-    command = ["git", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
-    environment = {key: value for key, value in os.environ.items() if key not in _HOOK_VARIABLES}
     try:
-        result = subprocess.run(command, env=environment, capture_output=True)
-    except OSError as error:
-        raise _cannot_ask_git(folder, "git cannot be run") from error
-    if result.returncode not in (0, 1):  # 1 is "no".
-        raise _cannot_ask_git(folder, os.fsdecode(result.stderr).partition("\n")[0])
-    return result.stdout
+        return git(folder, *arguments)
+    except GitError as error:
+        raise _cannot_ask_git(folder, str(error)) from error
 
 
 def _cannot_ask_git(folder: Path, cause: str) -> InputError:

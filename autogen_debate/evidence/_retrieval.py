@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..record import Document, encodable
 from ._passages import sections, terms
+from ._snapshot import Snapshot
 
 if TYPE_CHECKING:
     from autogen_core.memory import Memory
@@ -25,9 +26,12 @@ def _split(document: Document) -> Iterator[Document]:
 
 
 class Background:
-    def __init__(self, documents: Sequence[Document], memories: Sequence["Memory"] = ()) -> None:
+    def __init__(
+        self, documents: Sequence[Document], memories: Sequence["Memory"] = (), code: Snapshot | None = None
+    ) -> None:
         self.documents = documents
         self.memories = memories
+        self.code = code
         self._recalled: dict[str, list[Document]] = {}
         self._ranked: dict[tuple[str, ...], list[Document]] = {}
 

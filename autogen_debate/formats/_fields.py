@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt
 
 from ..models import BaseUrl, ModelSpec, Price, Strict
-from ..record import Document, Kind, Parent
+from ..record import Checkout, Document, Kind, Parent
 from ._parts import Guards, Models, Phase, Role, SeatName, Stage, Template, Texts, listed, translated
 
 
@@ -30,6 +30,7 @@ class ScenarioFields(Strict):
     proposal: str | Path | Document | None = None
     files: Annotated[list[Path | Document], BeforeValidator(listed)] = []
     parent: Parent | None = None
+    git: Checkout | None = None
 
     roles: dict[SeatName, Role] = Field(min_length=1)
     phases: list[Phase] = Field(min_length=1)

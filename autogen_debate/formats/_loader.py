@@ -107,7 +107,9 @@ def _file_data(layers: Layers, extends: str | None) -> Data:
         data = {} if stands_alone else _format_data(str(base or DEFAULT_FORMAT))
     except ScenarioError as error:
         raise (error if extends else ScenarioError(f"{path}: extends: {error}")) from None
-    for _, layer in reversed(layers):
+    for file, layer in reversed(layers):
+        if "git" in layer:  # It would open a repository of the file's choosing to the model.
+            raise ScenarioError(f"{file}: git: a scenario cannot name a repository. Pass --git REV.")
         data = _merged(data, {key: value for key, value in layer.items() if key != "extends"})
     return data
 
@@ -260,7 +262,7 @@ def _explain(error: ErrorDetails, place: list[str]) -> str:
         owner = next((_PARTS[part] for part in reversed(place[:-1]) if part in _PARTS), Scenario)
         if re.search(r"(?i)key$|secret|password", place[-1]):
             return f"{key}: a scenario holds no key. Set the provider's variable in the environment."
-        known = [name for name in owner.model_fields if name not in ("keyless_urls", "parent")]
+        known = [name for name in owner.model_fields if name not in ("keyless_urls", "parent", "git")]
         close = difflib.get_close_matches(place[-1].lower(), [*known, *(["extends"] if owner is Scenario else [])], 1)
         hint = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}."
         return f"{key}: unknown key. {hint}"

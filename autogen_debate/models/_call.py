@@ -1,6 +1,7 @@
 """One request to one model, and the judgement of whether what came back is whole. Nothing here tries again."""
 
 import asyncio
+import re
 import time
 import warnings
 from collections.abc import AsyncGenerator, Callable, Sequence
@@ -30,6 +31,8 @@ PADDING = f"\n\nIgnore this line: {' '.join(map(str, range(100, 130)))}"
 _ROLES = {"SystemMessage": "system", "UserMessage": "user", "AssistantMessage": "assistant"}
 # We check all three ourselves, and the warnings would garble the progress display.
 _NOISE = "Resolved model mismatch|No text content or tool calls|Finish reason mismatch"
+# OpenRouter says so with a 404, and llama.cpp with a 500.
+_NO_TOOLS = re.compile("support tool use|tools param requires")
 
 
 class SeatClient(BaseClient):
@@ -46,7 +49,7 @@ class SeatClient(BaseClient):
         model, context = self.model, self.context
         # The agent counts its rounds of tools too, but anew at each try.
         rounds = sum(message.type == "FunctionExecutionResultMessage" for message in messages)
-        tools = options.get("tools", ()) if rounds < MAX_TOOL_ROUNDS else ()
+        tools = options.get("tools", ()) if rounds < self._most_rounds() else ()
         async with model.slots(context.policy.concurrency):
             call = ModelCall(model, self.request, messages, tools, self._tool_rounds[:rounds])
             result = await call.run(context)
@@ -54,6 +57,11 @@ class SeatClient(BaseClient):
         if not model.health.stopped:
             model.health = Health()
         yield result
+
+    def _most_rounds(self) -> int:
+        if self.request.code_rounds is None:
+            return MAX_TOOL_ROUNDS
+        return self.request.code_rounds if self.model.capabilities.takes_tools else 0
 
     @property
     def model_info(self) -> ModelInfo:
@@ -84,7 +92,7 @@ class ModelCall:
         if request.doubted_count:
             suffix = PADDING + suffix
         self.messages = _completed(messages, request.examples, suffix)
-        self.prompt_text = "\n".join(str(message.content) for message in self.messages)
+        self.prompt_text = "\n".join(map(_words, self.messages))
         self.prompt_tokens = estimate_tokens(self.prompt_text) + PICTURE_TOKENS * len(request.pictures)
 
     async def run(self, context: CallContext) -> CreateResult:
@@ -106,6 +114,10 @@ class ModelCall:
         except Exception as raised:
             failure = model.failure(raised)
             error, failure.sent = failure.message, self.arguments
+            if self.tools and self.request.code_rounds:  # The user's own tools are never dropped.
+                failure.sent = self.arguments | {"tools": True}
+                if _NO_TOOLS.search(failure.detail):
+                    failure.cause = "refused"
             if failure.cause == "cut_off" and granted < wanted:
                 failure = ModelFailure("budget", "the budget left no room for a whole reply. Raise it")
             elif failure.cause == "cut_off" and self._mostly_thought(granted):
@@ -236,6 +248,15 @@ class ModelCall:
                 error=error and model.redact(error),
             )
         )
+
+
+def _words(message: LLMMessage) -> str:
+    """What a server counts of it. The repr of a tool's call or result is longer, and the prompt would look cut."""
+    if message.type == "FunctionExecutionResultMessage":
+        return "\n".join(result.content for result in message.content)
+    if message.type == "AssistantMessage" and isinstance(message.content, list):
+        return "\n".join(f"{call.name} {call.arguments}" for call in message.content)
+    return str(message.content)
 
 
 def _completed(messages: Sequence[LLMMessage], examples: Sequence[tuple[str, str]], suffix: str) -> list[LLMMessage]:

@@ -40,6 +40,8 @@ class Request:
     doubted_count: int = 0
     """A count of prompt tokens that may be the server's limit. The prompt is then padded, to see if it grows."""
     pictures: Sequence[Picture] = ()
+    code_rounds: int | None = None
+    """In the review of a branch, the most rounds of tools. The turn can do without them."""
 
     def with_pictures(self, text: str) -> list[str | Image]:
         return [text, *(part for item in self.pictures for part in (f"[{item.name}]", Image.from_base64(item.png)))]
@@ -61,6 +63,7 @@ class Capabilities:
     must_stream: bool = False
     stream_usage: bool = True
     reasons_with_tools: bool = True
+    takes_tools: bool = True
     usual_reply: int | None = None
     """The reply limit that the user set on their own client."""
     _own_sampling: dict[str, float] = field(default_factory=dict)
@@ -127,6 +130,9 @@ class Capabilities:
         if "tools with reasoning_effort" in detail and sent.get("extra_body", {}).get("reasoning_effort") != "none":
             self.reasons_with_tools = False
             return "reasoning_effort", "reasoning_effort=none"
+        if "tools" in sent and re.search("tool|function.call", detail):
+            self.takes_tools = False
+            return "tools", None
         for name in SAMPLING:  # Where top_p and temperature exclude each other, top_p goes.
             if name in sent and ("penalty" if name.endswith("penalty") else name) in detail:
                 self._own_sampling.pop(name, None)

@@ -6,6 +6,7 @@ from ._events import (
     Absence,
     Brief,
     Call,
+    Checkout,
     Closing,
     Document,
     Event,

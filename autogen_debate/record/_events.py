@@ -58,6 +58,27 @@ class Parent(BaseModel):
     """The version of the proposal in this debate, from 1."""
 
 
+class GitRange(BaseModel):
+    """The commits under review."""
+
+    branch: str
+    """Empty if HEAD was detached."""
+    against: str
+    """The revision as the user named it."""
+    base: str = Field(pattern="^[0-9a-f]{40,64}$")
+    """The merge base."""
+    head: str = Field(pattern="^[0-9a-f]{40,64}$")
+    left_out: list[str] = []
+    """Lock files and generated files."""
+    uncommitted: bool = False
+    """Tracked files had changes that were not committed."""
+
+
+class Checkout(GitRange):
+    root: str
+    """The repository's folder. A report leaves it out, since reports are published."""
+
+
 class Header(BaseModel):
     version: int = FORMAT_VERSION
     rules: int = RULES
@@ -82,6 +103,7 @@ class Header(BaseModel):
     parent: Parent | None = None
     title: str = ""
     """What the submitted proposal is called."""
+    git: Checkout | None = None
 
 
 class BaseEvent(BaseModel):

@@ -7,7 +7,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from ._alerts import Alert, alerts_of
-from ._events import Call, Execution, Gate, Guard, Intervention, Note, Parent, Status
+from ._events import Call, Execution, Gate, GitRange, Guard, Intervention, Note, Parent, Status
 from ._groups import CheckedGroup, checked_groups
 from ._ledger import Ledger, Objection
 from ._moves import SEVERITIES, Decision, Fields, Kind, Proposal, Severity, Speech, graver
@@ -135,6 +135,7 @@ class Report(BaseModel):
     """The agents of an outer chat whose text was reviewed."""
     title: str = ""
     """What the submitted proposal is called."""
+    git: GitRange | None = None
 
     def _repr_markdown_(self) -> str:
         """For notebooks. The renderer is in a layer above this one, so it is looked up when it is needed."""
@@ -165,6 +166,10 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         warnings.append(transcript.say("absent", name=transcript.name(gap.speaker), cause=gap.message))
     warnings += [guard.text for guard in transcript.guards if guard.action == "flagged"]
     warnings += [transcript.say("file_skipped", cause=cause) for cause in transcript.unread]
+    if header.git and header.git.left_out:
+        warnings.append(transcript.say("git_left_out", files=", ".join(header.git.left_out)))
+    if header.git and header.git.uncommitted:
+        warnings.append(transcript.say("git_uncommitted"))
     warnings += [event.text for event in transcript.events if isinstance(event, Note)]
     if any(call.estimated for call in transcript.calls):
         warnings.append(transcript.say("usage_estimated"))
@@ -202,6 +207,7 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         alerts=alerts_of(transcript),
         unread=transcript.unread,
         authors=header.brief.authors,
+        git=header.git and GitRange(**header.git.model_dump()),
     )
 
 

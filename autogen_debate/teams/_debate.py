@@ -99,6 +99,8 @@ class Debate:
             self.warn("scripted")
         for cause in self._panel.skipped:
             self.warn("file_skipped", cause=cause)
+        if (code := self._speakers[CLERK].background.code) and not code.sizes:
+            self.warn("git_gone")
         for model in models:
             model.warn_if_small(self.warn)
         await self.conditions.replay(transcript)

@@ -13,7 +13,7 @@ from autogen_core.tools import BaseTool, Workbench
 
 from ..agents import CLERK_ROLE, ModelBackend, TurnRunner, UserAgentBackend, prompt, template_values
 from ..errors import InputError, ScenarioError
-from ..evidence import Background, Reader, proposal_title
+from ..evidence import Background, Reader, Snapshot, proposal_title
 from ..formats import CLERK, Role, Scenario, render, translated
 from ..interop import info_of
 from ..models import (
@@ -246,6 +246,7 @@ class Panel:
             proposal_file=next((phase.files[0] for phase in scenario.phases_that("propose") if phase.files), None),
             foregone=scenario.on_empty if proposal and not proposal.text.strip() else None,
             parent=scenario.parent,
+            git=scenario.git,
             title=proposal_title(proposal) if proposal else "",
             brief=Brief(
                 question=question or say(language, "default_question"),
@@ -263,13 +264,14 @@ class Panel:
 
     def speakers(self, transcript: Transcript) -> dict[str, TurnRunner]:
         header, scenario = transcript.header, self.scenario
-        background = Background(header.brief.documents, self._memories)
+        code = Snapshot(Path(header.git.root), header.git.head) if header.git else None
+        background = Background(header.brief.documents, self._memories, code)
         speakers = {}
         for seat, role in (scenario.roles | {CLERK: CLERK_ROLE}).items():
             values = template_values(scenario, role, transcript.name(seat), header.language, header.brief.question)
             system = prompt(scenario, "system", values)
             own = self.resources.agents.get(seat)
-            tools = self._tools_of(seat)
+            tools = (*self._tools_of(seat), None if seat == CLERK else code)
             backends: list[Backend] = [
                 UserAgentBackend(own, system, model) if own and not index else ModelBackend(seat, system, model, *tools)
                 for index, model in enumerate(self.models[seat])

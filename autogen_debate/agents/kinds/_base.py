@@ -147,6 +147,10 @@ class Handler(TurnContext, ABC, Generic[M]):
         others = self.other_objections(chunk, task)
         return fitted_history(self, self.talk(), others, self.reading_order(), chunk.room_left, cuts)
 
+    def code_rounds(self) -> int:
+        """How many times it may look things up in a branch's repository before it replies."""
+        return 1
+
     def procedure(self) -> list[str]:
         return self.role.procedure
 

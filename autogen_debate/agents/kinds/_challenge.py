@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from ...evidence import locate, same_words_elsewhere
 from ...models import Schema, listed, nullable, one_of, optional, record, text
-from ...record import SEVERITIES, Challenge, Document, Judgement, Objection, Raise, label, one_line
+from ...record import SEVERITIES, Challenge, Document, Judgement, Location, Objection, Raise, label, one_line
 from ...selectors import allowance
 from .._chunks import Chunk
 from .._context import Fault, Reply, Task
@@ -78,6 +79,9 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
     def due(self) -> list[Objection]:
         return self.ledger.to_follow_up(self.seat)
 
+    def code_rounds(self) -> int:
+        return 1 if self.ledger.draft.was_read_by(self.seat) else 3
+
     def unread(self) -> list[int]:
         return self.ledger.draft.unread(self.seat)
 
@@ -97,13 +101,22 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
         for turn, _ in self.transcript.moves(Judgement)[-1:]:
             sources.append(Document(name=self.transcript.name(turn.speaker), text=turn.text))
         for raised in challenge.objections:
-            raised.location = locate(raised.quote, sources, raised.where, about=raised.problem, within=chunk.span)
+            raised.location = self._located(raised, sources, chunk)
             original = self.ledger.objections.get(raised.repeats or "")
             if original and same_words_elsewhere(raised, original):
                 raised.repeats = None
         if challenge.objections or any(item.status == "open" for item in challenge.follow_ups.values()):
             challenge.satisfied = False
         return challenge
+
+    def _located(self, raised: Raise, sources: list[Document], chunk: Chunk) -> Location | None:
+        find = partial(locate, raised.quote, where=raised.where, about=raised.problem, within=chunk.span)
+        found = find(sources)
+        if self.background.code is None:
+            return found
+        # The diff tells better than the whole file which of a changed file's lines is meant.
+        files = [file for file in self.background.code.shown() if not (found and file.name == found.source)]
+        return find([*sources, *files])
 
     def describe(self, move: Challenge) -> list[str]:
         say = self.transcript.say

@@ -73,6 +73,9 @@ class RuleHandler(Handler[Judgement], kind="rule"):
     def decides(self, chunk: Chunk) -> bool:
         return not chunk.partial
 
+    def code_rounds(self) -> int:
+        return 2 if self.due() else 0
+
     def ruling(self) -> Schema:
         return RULING
 

@@ -226,4 +226,9 @@ prose_reply:
 pick_failed:
   en: "The model could not pick a speaker, so the phase's own order was used: {cause}"
   zh: "模型未能选出发言人，已按阶段的默认顺序发言：{cause}"
+git_left_out: {en: "Not reviewed, as lock files or generated files: {files}", zh: "以下锁文件或生成的文件未评审：{files}"}
+git_uncommitted: {en: Uncommitted changes were not reviewed., zh: 未提交的改动未评审。}
+git_gone:
+  en: "The reviewed commit is not to be found on this machine, so the panel saw only the diff."
+  zh: 本机上找不到被评审的提交，评审团只看到了 diff。
 file_skipped: {en: "Not read: {cause}", zh: "未读取：{cause}"}
