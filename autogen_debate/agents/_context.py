@@ -32,6 +32,8 @@ class Task:
     examples: tuple[tuple[str, str], ...] = ()
     """Excerpts and their replies, shown as earlier turns."""
     temperature: float | None = None
+    preface: str = ""
+    """The key of a prompt that comes first. It stands apart, so that a scenario's own prompt gets it too."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,8 @@ class TurnContext:
     @cached_property
     def visible_objections(self) -> list[Objection]:
         seen = {(turn.phase, turn.round, turn.speaker) for turn in self.visible_turns}
-        return [item for item in self.ledger.originals if (item.phase, item.round, item.raised_by) in seen]
+        originals = self.ledger.originals
+        return [item for item in originals if item.origin or (item.phase, item.round, item.raised_by) in seen]
 
     @cached_property
     def visible_rulings(self) -> list[Turn]:

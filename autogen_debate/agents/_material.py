@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ..models import estimate_tokens
-from ..record import Brief, Document, Edit, Objection, Transcript, one_line
+from ..record import Brief, Document, Edit, Objection, Origin, Transcript, one_line
 
 LONGEST_EDIT = 1500
 LONGEST_GIST = 240
@@ -48,10 +48,16 @@ def documents_text(documents: Iterable[Document]) -> str:
     return "\n\n".join(material(f"background: {document.name}", document.text) for document in documents)
 
 
+def shortened(text: str) -> str:
+    line = one_line(text)
+    return line if len(line) <= LONGEST_GIST else f"{line[:LONGEST_GIST]}…"
+
+
 def gist(objection: Objection) -> str:
-    problem = one_line(objection.problem)
-    shown = problem if len(problem) <= LONGEST_GIST else f"{problem[:LONGEST_GIST]}…"
-    return f"{objection.id} [{objection.severity}, {objection.status}] {shown}"
+    state: str = objection.status
+    if objection.origin:
+        state = f"from the last review, {objection.progress if objection.mend else 'for the judge to check'}"
+    return f"{objection.id} [{objection.severity}, {state}] {shortened(objection.problem)}"
 
 
 def _excerpt(text: str) -> str:
@@ -101,6 +107,21 @@ def thread(objection: Objection, transcript: Transcript, *, for_its_author: bool
             lines.append(f"Follow-up ({answer.follow_up.status})" + ("" if agreed else f": {answer.follow_up.reason}"))
     if ruling := objection.ruling:
         lines.append(f"Ruling ({ruling.ruling}): {ruling.reason} Change required: {ruling.change or objection.fix}")
+    return "\n  ".join(map(one_line, lines))
+
+
+def carried_thread(objection: Objection, origin: Origin, transcript: Transcript) -> str:
+    """An earlier objection: the flaw and what was asked, without the argument that the last ruling ended."""
+    lines = [f"{objection.id} [{origin.severity}, {'required' if origin.required else 'minor'}] {objection.problem}"]
+    if origin.point != objection.problem:
+        lines.append(f"Put to the author as: {origin.point}")
+    if objection.quote:
+        lines.append(f'Quote: "{objection.quote}" ({"still" if objection.location else "no longer"} in the text)')
+    asked = (objection.ruling and objection.ruling.change) or objection.fix
+    lines += [f"{title}: {text}" for title, text in (("Scenario", objection.scenario), ("One mend", asked)) if text]
+    for repeat in transcript.ledger.repeats_of(objection):
+        when = "Also raised" if repeat.origin else f"Raised against this version [{repeat.raised_severity}]"
+        lines.append(f"{when} as {repeat.id}: {repeat.problem}")
     return "\n  ".join(map(one_line, lines))
 
 

@@ -8,10 +8,10 @@ from ..record import SEVERITIES, label
 from ._context import Reply, TurnContext
 
 _LINE = re.compile(r"\s*([^:：]{1,80}?)\s*[:：]\s*(.*)")
-_CHOICES = {"follow_ups": "status", "answers": "stance", "rulings": "ruling"}
+_CHOICES = {"follow_ups": "status", "answers": "stance", "earlier": "result", "rulings": "ruling"}
 _VALUES = (
     *SEVERITIES, "resolved", "open", "fixed", "disputed", "accepted", "conceded", "upheld", "dismissed",
-    "approve", "revise", "reject",
+    "approve", "revise", "reject", "mended", "partly", "standing", "cannot_tell",
 )  # fmt: skip
 
 

@@ -70,7 +70,7 @@ def template_values(scenario: Scenario, role: Role, name: str, language: str, qu
         "question": question, "language": language, "round": 1, "rounds": scenario.rounds, "words": role.max_words,
         "decisions": scenario.decisions, "allowance": 1, "least": 0, "follow_ups": [], "can_repeat": False, "ids": [],
         "submitted": False, "last": True, "edits": True, "path": "", "sweep": False, "groups": False,
-        "asks_where": False,
+        "asks_where": False, "earlier": [], "rereads": False,
     }  # fmt: skip
 
 
@@ -109,7 +109,9 @@ class View:
 
     def _room(self, fixed: str) -> int:
         kind = self.handler.step.kind
-        instruction = self._instruction(Task(kind if kind in default_prompts() else "fill", {}))
+        instruction = self._instruction(
+            Task(kind if kind in default_prompts() else "fill", {}, preface=self.handler.preface)
+        )
         room = int(self.context_tokens * 0.95) - min(self._reply_tokens, self.context_tokens // 2)
         room -= estimate_tokens(fixed + self.system_message + instruction)
         room -= min(self.context_tokens // 16, 1000)  # The schema and the lists of ids.
@@ -194,6 +196,7 @@ class View:
         values |= task.values
         steps = [f"{number}. {step}" for number, step in enumerate(handler.procedure(), 1)]
         lines = ["Work through these steps before you reply:", *steps] if steps else []
+        lines += [prompt(scenario, task.preface, values)] if task.preface else []
         lines += [prompt(scenario, handler.prompt_key(task.prompt), values), *(f"- {line}" for line in task.keys)]
         lines += [render(phase.instruction, values, f"phases.{phase.name}.instruction"), handler.step.instruction]
         for answer in handler.transcript.interventions:

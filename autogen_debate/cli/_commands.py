@@ -59,7 +59,7 @@ def run(
     constraints: flags.Constraints = None,
     focus: flags.Focus = None,
     pinned: flags.Pinned = None,
-    revise: Annotated[str | None, Option(metavar="ID|last", help="Review that debate's final proposal.")] = None,
+    revise: Annotated[str | None, Option(metavar="ID|last", help="Review the next version of its proposal.")] = None,
     follow_up: Annotated[str | None, Option(metavar="ID|last", help="Ask a question that follows from it.")] = None,
     precedent: Annotated[list[str] | None, Option(metavar="ID", help="Show that verdict as background.")] = None,
     repeat: Annotated[int, Option(metavar="N", min=1, help="Run N debates, and report how far they agree.")] = 1,

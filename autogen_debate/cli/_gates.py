@@ -18,7 +18,7 @@ MENU = "[a]pprove, [r]eject, [g]uide, one [m]ore round, [o]verrule, or answer [l
 
 def from_flags(answer: Answer, overrules: Sequence[str], say: str, by: str) -> Answer | None:
     answer = answer | {"overrule": _overrules(overrules), "say": read_stdin().text if say == STDIN else say}
-    return answer | {"by": by or _login()} if any(answer.values()) else None
+    return answer | {"by": by or login()} if any(answer.values()) else None
 
 
 def how_to_answer(report: Report) -> str:
@@ -38,7 +38,7 @@ def ask(report: Report, gate: Gate) -> Answer | None:
         answer = _turn() if gate.seat else _steering(gate)
     except EOFError:
         return None
-    return answer and answer | {"by": _login()}
+    return answer and answer | {"by": login()}
 
 
 def _turn() -> Answer | None:
@@ -78,7 +78,7 @@ def _overrules(pairs: Sequence[str]) -> dict[str, str]:
     return dict(pair.split("=", 1) for pair in pairs)
 
 
-def _login() -> str:
+def login() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):

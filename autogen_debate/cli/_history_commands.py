@@ -21,6 +21,7 @@ def show(
     record: Annotated[bool, Option("--record", help="Print the whole record as JSON: every prompt and reply.")] = False,
 ) -> None:
     """Print the memo or the report of a stored debate."""
+    from ..history import with_versions
     from ..store import Repository
     from . import _output
 
@@ -30,12 +31,14 @@ def show(
     transcript = repository.transcript(debate)
     if record:
         _output.print_json(transcript.dump())
-    elif html:
+        return
+    report = with_versions(repository, repository.report(transcript))
+    if html:
         from ..reports import to_html
 
-        print(to_html(transcript, repository.report(transcript)))
+        print(to_html(transcript, report))
     else:
-        _output.Output(json, full=full).deliver(repository.report(transcript), transcript)
+        _output.Output(json, full=full).deliver(report, transcript)
 
 
 @app.command("list")
@@ -156,3 +159,16 @@ def verify(
     output = _output.Output(json, out, fail_on.value, "verification")
     settings = {"model": model, "base_url": base_url, "context_tokens": context_tokens, "timeout": timeout}
     raise typer.Exit(_verify.verify(debate, proposal, tests, output, settings))
+
+
+@app.command()
+def waive(
+    debate: flags.DebateId,
+    objections: Annotated[list[str], Argument(metavar="OBJECTION...", help="Such as O3.")],
+    reason: Annotated[str, Option(metavar="TEXT", help="Why the risk is acceptable.")],
+    by: Annotated[str, Option(metavar="NAME", help="Who accepts it. Default: your login name.")] = "",
+) -> None:
+    """Accept the risk of an objection, so that it blocks no check and is not raised again."""
+    from . import _waive
+
+    _waive.waive(debate, objections, reason, by)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt
 
 from ..models import BaseUrl, ModelSpec, Price, Strict
-from ..record import Checkout, Document, Kind, Parent
+from ..record import Carried, Checkout, Document, Kind, Parent
 from ._parts import Guards, Models, Phase, Role, SeatName, Stage, Template, Texts, listed, translated
 
 
@@ -31,6 +31,7 @@ class ScenarioFields(Strict):
     files: Annotated[list[Path | Document], BeforeValidator(listed)] = []
     parent: Parent | None = None
     git: Checkout | None = None
+    carried: Carried | None = None
 
     roles: dict[SeatName, Role] = Field(min_length=1)
     phases: list[Phase] = Field(min_length=1)
@@ -103,4 +104,4 @@ class ScenarioFields(Strict):
 
     def settings(self) -> dict[str, Any]:
         """Everything but the documents, which a transcript holds once, in its header."""
-        return self.model_dump(mode="json", exclude={"proposal", "files"}, exclude_defaults=True)
+        return self.model_dump(mode="json", exclude={"proposal", "files", "carried"}, exclude_defaults=True)

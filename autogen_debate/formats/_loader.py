@@ -262,7 +262,7 @@ def _explain(error: ErrorDetails, place: list[str]) -> str:
         owner = next((_PARTS[part] for part in reversed(place[:-1]) if part in _PARTS), Scenario)
         if re.search(r"(?i)key$|secret|password", place[-1]):
             return f"{key}: a scenario holds no key. Set the provider's variable in the environment."
-        known = [name for name in owner.model_fields if name not in ("keyless_urls", "parent", "git")]
+        known = [name for name in owner.model_fields if name not in ("keyless_urls", "parent", "git", "carried")]
         close = difflib.get_close_matches(place[-1].lower(), [*known, *(["extends"] if owner is Scenario else [])], 1)
         hint = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(known)}."
         return f"{key}: unknown key. {hint}"

@@ -20,11 +20,12 @@ _FIRST_TURN: dict[str, object] = {
     "name": "Judge", "role": _ROLE, "question": "Why?", "language": "en", "round": 1, "rounds": 2, "words": 50,
     "allowance": 1, "follow_ups": [], "can_repeat": False, "ids": [], "decisions": {"approve": "it is sound"},
     "submitted": False, "last": True, "least": 0, "edits": True, "path": "main.py", "sweep": False, "groups": True,
-    "asks_where": True,
+    "asks_where": True, "earlier": [], "rereads": False,
 }  # fmt: skip
 _LATER_TURN = _FIRST_TURN | {
     "language": "zh", "round": 2, "allowance": 0, "follow_ups": ["O1"], "can_repeat": True, "ids": ["O1"],
     "submitted": True, "last": False, "least": 3, "edits": False, "sweep": True, "groups": False,
+    "earlier": ["O2"], "rereads": True,
 }  # fmt: skip
 VARIABLES = frozenset(_FIRST_TURN)
 
@@ -38,7 +39,7 @@ _NODES = (
 _SPELLED = {"Mul": "*", "Pow": "**", "Assign": "set", "AssignBlock": "set", "FromImport": "import"}
 _FILTERS = ("join", "default", "length", "first", "last", "lower", "upper", "capitalize", "trim", "list", "int")
 _METHODS = ("items", "keys", "values", "get", "startswith", "endswith")
-_LISTS = ("ids", "follow_ups", "decisions", "do_not")
+_LISTS = ("ids", "earlier", "follow_ups", "decisions", "do_not")
 
 
 def _bounded(length: int) -> None:

@@ -124,7 +124,7 @@ rule: |
   - Put parallel cases and open questions in a list, on lines that start with "- ". Put names from code in backticks.
   - Keep each distinct point of the objections that you group, and the one most telling fact or case. Where the defence found a good argument that the text lacks, give it to the author.
   - Say each thing once, and claim no more than you have checked.
-  In all, about 900 words for a proposal of several pages, and fewer for a short or sound one.
+  In all, about {{ 450 if rereads else 900 }} words for a proposal of several pages, and fewer for a short or sound one.
   {% endif %}
   Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:
   {% if ids %}
@@ -149,6 +149,46 @@ rule: |
   - missing_information: facts that you needed and were not given
   - reason: your case, in one short paragraph: what should be done, what is sound, and what decides it
   - decision: {% for value, meaning in decisions.items() %}{{ value }} ({{ meaning }}){{ ", " if not loop.last }}{% endfor %}
+  {% endif %}
+
+# For a later version of a proposal, these come before `challenge` and `rule`.
+challenge_later: |
+  This is a later version, written in answer to a review. The judge checks each objection from that review against it, so do not raise those again. The one exception is a mend that looks right and fails: say how, and give that objection's id under repeats. What is listed as settled stays settled, in any words, unless a change brings it back.
+  {% if rereads %}
+  You have searched the last version already, so take your steps through the changes only. Look first for what they broke: a new statement that is false, or conflicts with one that stayed; a rule, figure or reference that they left out of date; something needed that they took out. Then test what they add.
+  A mend need not be the one that was asked for, nor spelled out further than the text around it. In text that has not changed, raise only what is high. A careful revision leaves little or nothing to raise, and then an empty list is right.
+  {% else %}
+  Look first for what the changes broke. Then read the whole text, since it is new to you or your brief is.
+  {% endif %}
+
+rule_later: |
+  This is a later version, written in answer to a review. The author wants to know what is left, and must be able to finish: hold it to the standard of the last review, and no higher.
+  {% if earlier %}
+  Check each earlier objection against the new text. Judge the flaw, not the remedy: run its case again, and see whether it still goes wrong. Any change that ends the flaw mends it, whether it adds, moves or takes out, narrows the claim, or goes another way than was asked. Rewording the passage does not, nor does deleting the words while the need or the behaviour remains, nor a promise to deal with it later. One that was raised several times is mended only if each of its cases is.
+  {% endif %}
+  {% if ids %}
+  Dismiss a new objection that only brings back what is settled or waived.
+  {% endif %}
+  {% if last %}
+  A required point stays required while what made it so remains; once only a detail is left, it is minor. A minor point stays minor.{{ " A new one is required only if it is high, or if the changes brought it in and it does real harm. A wish for more detail in a sound mend is minor." if rereads else "" }} A waived risk is the author's to take, and has no part in your groups or your decision. If nothing is required, let the proposal go ahead.
+  {% endif %}
+  {% if groups %}
+  Group what is partly mended or standing along with what you uphold. The author has read the last review and is shown a list of what is mended, so say only what is still missing, and where a mend falls short, why.
+  {% endif %}
+  {% if earlier or (ids and rereads) %}
+  Besides the keys further below, your reply has:
+  {% endif %}
+  {% if earlier %}
+  - earlier: for {{ earlier | join(", ") }},
+    - quote: the one new or moved passage of the proposal that does most to mend it, exactly and no more than needed; empty if there is none
+    - removed: if taking words out is itself the mend, those words of the last version, exactly; else empty
+    - reason: a few words if it is mended; else, briefly, what remains
+    - result: standing (the flaw is as it was), partly (it is smaller, but a real part remains), mended (it is gone) or cannot_tell (that turns on something that you are not shown)
+    - severity: of what remains; null if it is mended
+    - change: what is still needed, if that differs from what was asked; else null
+  {% endif %}
+  {% if ids and rereads %}
+  - already_there, in each ruling: true if the last version had this flaw too, in whatever words; false if the changes brought it in
   {% endif %}
 
 # The clerk's jobs.
@@ -213,6 +253,9 @@ small_rule: |
   {% else %}
   Decide. Reply in JSON: key_decisions, assumptions, risks, reason, and decision: {% for value, meaning in decisions.items() %}{{ value }} ({{ meaning }}){{ ", " if not loop.last }}{% endfor %}
   {% endif %}
+
+small_mended: |
+  The proposal has been rewritten since this objection. Is the flaw still there? Reply in JSON: quote the sentence that mends it, if one does, then give your reason and the result.
 
 # After a debate.
 verify: |

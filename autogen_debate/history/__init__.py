@@ -4,3 +4,4 @@ from ._comparison import Comparison, compare
 from ._measures import GAIN, Measures, described, measure, record_incident
 from ._rewards import examples
 from ._stability import grouped, stability_markdown, stability_of
+from ._versions import with_versions

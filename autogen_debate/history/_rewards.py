@@ -36,7 +36,7 @@ def examples(transcript: Transcript) -> Iterator[dict[str, Any]]:
 
 def _scores(report: Report, seat: str, is_judge: bool) -> Iterator[tuple[str, float]]:
     for item in report.objections:
-        if item.status in ("open", "frozen"):
+        if item.status in ("open", "frozen") or item.origin:
             continue
         if item.raised_by == seat:
             yield item.id, 0 if item.repeats else WEIGHTS[item.severity] if _was_real(item) else -1

@@ -1,5 +1,6 @@
 """What happened in a debate, and what follows from it. Nothing here imports AutoGen."""
 
+from ._carried import Carried, Counts, Origin, Version, Waiver
 from ._draft import Draft, find_passage
 from ._events import (
     EVENT,
@@ -30,7 +31,7 @@ from ._events import (
     Turn,
 )
 from ._files import path_problem
-from ._groups import CheckedGroup
+from ._groups import CheckedGroup, checked_groups
 from ._ledger import Ledger, Objection
 from ._moves import (
     LEAST_NOVELTY,
@@ -47,6 +48,7 @@ from ._moves import (
     Judgement,
     Kind,
     Location,
+    Mend,
     Move,
     Plan,
     Position,
@@ -65,4 +67,5 @@ from ._report import Report, Usage, Verdict, build_report
 from ._text import encodable, every_word, one_line, printable, readable, texts
 from ._transcript import STATE_TYPE, Transcript
 from ._verdict import describe_absences, no_result, outcome_of
+from ._versions import carried_from, reviewed_text, with_waivers
 from ._wording import base_language, catalogue, detect_language, label, say

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from ._carried import Carried
 from ._moves import Kind, Move
 
 FORMAT_VERSION = 2
@@ -101,6 +102,7 @@ class Header(BaseModel):
     foregone: str | None = None
     """The decision, when the proposal is empty and the format says what that means."""
     parent: Parent | None = None
+    carried: Carried | None = None
     title: str = ""
     """What the submitted proposal is called."""
     git: Checkout | None = None

@@ -1,7 +1,7 @@
 """The standing objections, grouped and ranked. The judge proposes the groups, and code sees that none is lost."""
 
 from ._ledger import Ledger, Objection
-from ._moves import SEVERITIES, Group, Location, Severity
+from ._moves import SEVERITIES, Group, Location, Mend, Severity
 
 
 class CheckedGroup(Group):
@@ -19,18 +19,23 @@ def checked_groups(ledger: Ledger, decision: str) -> list[CheckedGroup]:
     for item in ledger.objections.values():
         repeats.setdefault(item.repeats or "", []).append(item.id)
     groups = []
-    for group in [*ledger.groups, *map(_alone, left.values())]:
+    earlier = ledger.carried.groups if ledger.carried else []
+    for group in [*ledger.groups, *earlier, *map(_alone, left.values())]:
         named = (ledger.objections[key].repeats or key for key in group.objections if key in ledger.objections)
         members = [left.pop(key) for key in named if key in left]
         if not members:
             continue
         severity = min(members, key=_gravity).severity
-        cited = next((item for item in members if item.location), members[0])
+        # An earlier objection's own words may be gone. What the judge found in their place is then the place to look.
+        mends = (item.mend for item in members if item.mend)
+        places: list[Objection | Mend] = [*members, *mends]
+        cited = next((item for item in places if item.location), members[0])
+        required = group.required and decision != "approve" and any(map(_can_be_required, members))
         groups.append(
             CheckedGroup(
                 objections=[key for item in members for key in (item.id, *repeats.get(item.id, ()))],
                 title=group.title,
-                required=severity == "high" or (group.required and decision != "approve"),
+                required=severity == "high" or required,
                 reason=group.reason,
                 change=group.change or _alone(members[0]).change,
                 severity=severity,
@@ -40,6 +45,13 @@ def checked_groups(ledger: Ledger, decision: str) -> list[CheckedGroup]:
             )
         )
     return sorted(groups, key=lambda group: not group.required)
+
+
+def _can_be_required(objection: Objection) -> bool:
+    """So that revisions come to an end, what the last review let pass is required now only if it is high."""
+    if objection.origin:
+        return objection.origin.required
+    return not (objection.ruling and objection.ruling.already_there)
 
 
 def _gravity(objection: Objection) -> int:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from ._carried import Carried, Origin, Waiver
 from ._draft import Draft, find_passage
 from ._events import Absence, Intervention, Turn
 from ._moves import (
@@ -17,6 +18,8 @@ from ._moves import (
     FollowUp,
     Group,
     Judgement,
+    Mend,
+    Progress,
     Proposal,
     Raise,
     Reply,
@@ -56,14 +59,19 @@ class Objection(Raise):
     ruling: Ruling | None = None
     overruled: Overruling | None = None
     """A person's ruling. It is final, and the judge's stays beside it."""
+    origin: Origin | None = None
+    """Set if it was carried over from an earlier version."""
+    progress: Progress | None = None
+    mend: Mend | None = None
+    waiver: Waiver | None = None
     offset: int = Field(default=0, exclude=True)
     answerable: bool = Field(default=False, exclude=True)
     """Upheld while the argument goes on, so the proposer may revise."""
 
     @property
     def stands(self) -> bool:
-        """Upheld, or never ruled on and so weighing as upheld."""
-        return self.status in ("open", "frozen", "upheld")
+        """Upheld, or never ruled on and so weighing as upheld; and not waived."""
+        return self.waiver is None and self.status in ("open", "frozen", "upheld")
 
     @property
     def awaits_follow_up(self) -> bool:
@@ -71,7 +79,7 @@ class Objection(Raise):
 
     @property
     def needs_answer(self) -> bool:
-        if self.repeats is not None:
+        if self.repeats is not None or self.origin:  # The new version is the answer to an earlier objection.
             return False
         return self.answerable or (self.status == "open" and not (self.answers and self.answers[-1].follow_up is None))
 
@@ -86,8 +94,8 @@ class Objection(Raise):
 
 
 class Ledger:
-    def __init__(self, submitted: str | None, rules: int) -> None:
-        self.submitted, self.rules = submitted, rules
+    def __init__(self, submitted: str | None, rules: int, carried: Carried | None = None) -> None:
+        self.submitted, self.rules, self.carried = submitted, rules, carried
         self.draft = Draft(submitted or "")
         self.objections: dict[str, Objection] = {}
         self._repeats: dict[str, tuple[str, ...]] = {}
@@ -97,6 +105,24 @@ class Ledger:
         self.tasks: list[Task] = []
         self.groups: list[Group] = []
         self.extra_objections = 0
+        self._last_number = carried.last_number if carried else 0
+        if carried:
+            self._take_over(carried)
+
+    def _take_over(self, carried: Carried) -> None:
+        for item in carried.objections:
+            objection = Objection(**dict(item), raised_severity=item.severity, progress="standing")
+            if item.waiver:
+                objection.status, objection.progress = "upheld", "waived"
+            elif not self.draft.text.strip():  # The whole change was taken back.
+                objection.status, objection.progress = "resolved", "mended"
+            self.objections[item.id] = objection
+            if item.repeats:
+                self._repeats[item.repeats] = (*self._repeats.get(item.repeats, ()), item.id)
+
+    def rereads(self, seat: str) -> bool:
+        """The seat has searched the last version, so it now looks at what changed."""
+        return self.carried is not None and seat in self.carried.readers
 
     def copy(self) -> "Ledger":
         """Only what a turn can change is copied: a deep copy would be most of a long debate's overhead."""
@@ -117,7 +143,7 @@ class Ledger:
         return [self.objections[key] for key in self._repeats.get(original.id, ())]
 
     def raised_by(self, seat: str) -> list[Objection]:
-        return [objection for objection in self.objections.values() if objection.raised_by == seat]
+        return [item for item in self.objections.values() if item.raised_by == seat and not item.origin]
 
     def still_open(self) -> list[Objection]:
         return [objection for objection in self.originals if objection.status == "open"]
@@ -132,7 +158,7 @@ class Ledger:
         return [objection for objection in self.originals if self._needs_ruling(objection)]
 
     def _needs_ruling(self, objection: Objection) -> bool:
-        if objection.status != "resolved":
+        if objection.status != "resolved" or objection.origin:
             return objection.status in ("open", "frozen")
         stances = {answer.stance for answer in objection.answers}
         if "accepted" in stances:
@@ -150,7 +176,7 @@ class Ledger:
 
     def numbered(self, turns: Sequence[Turn | Absence]) -> Iterator[Objection]:
         """The objections of a step, with the ids that they get when it ends."""
-        number = len(self.objections)
+        number = self._last_number
         for turn in turns:
             if isinstance(turn.move, Challenge):
                 for raised in turn.move.objections:
@@ -179,10 +205,11 @@ class Ledger:
                 case Answer() as answer:
                     self._answer(turn, answer)
                 case Judgement() as judgement:
-                    self._rule(judgement, in_argument=turn.round > 0)
+                    self.rule(judgement, in_argument=turn.round > 0)
         # After the follow-ups, so that one seat's "resolved" cannot bury another's repeat.
         for objection in list(self.numbered(turns)):
             self._raise(objection, objection.repeats or near_copies.get(objection.id))
+            self._last_number += 1
         self._share_with_repeats()
 
     def intervene(self, answer: Intervention) -> None:
@@ -202,6 +229,7 @@ class Ledger:
             original = self.objections[key]
             for repeat in self.repeats_of(original):
                 repeat.status, repeat.severity = original.status, original.severity
+                repeat.progress, repeat.waiver = original.progress, original.waiver
 
     def _follow_up(self, seat: str, challenge: Challenge) -> None:
         self.draft.mark_read(seat, challenge.span)
@@ -218,9 +246,9 @@ class Ledger:
         original = self.objections.get(repeated or "")
         if original and original.repeats:
             original = self.objections[original.repeats]
-        if self.rules >= 2 and original and original.overruled and original.status == "dismissed":
+        if self.rules >= 2 and original and (original.waiver or (original.overruled and not original.stands)):
             is_graver = graver(original.severity, objection.severity) != original.severity
-            original = None if is_graver else original  # The person dismissed a lesser point.
+            original = None if is_graver else original  # The person dismissed or waived a lesser point.
         objection.repeats = original.id if original else None
         self.objections[objection.id] = objection
         if original is None:
@@ -231,6 +259,8 @@ class Ledger:
             return
         if original.status == "dismissed":
             original.status, original.ruling = "open", None
+        elif original.progress == "mended":
+            original.status, original.progress, original.mend = "open", "standing", None
         elif original.status != "upheld" and original.answers:
             original.status = "frozen"
 
@@ -254,10 +284,13 @@ class Ledger:
                     entry.applied = self.draft.apply(objection.id, reply.edit, objection.position(self.draft.text))
                 objection.answers.append(entry)
 
-    def _rule(self, judgement: Judgement, *, in_argument: bool) -> None:
+    def rule(self, judgement: Judgement, *, in_argument: bool) -> None:
+        for objection in self._named(judgement.earlier):
+            if objection.repeats is None and objection.origin and self._needs_ruling(objection):
+                _enter_mend(objection, objection.origin, judgement.earlier[objection.id])
         for objection in self._named(judgement.rulings):
             ruling = judgement.rulings[objection.id]
-            if objection.repeats is None and self._needs_ruling(objection):
+            if objection.repeats is None and not objection.origin and self._needs_ruling(objection):
                 objection.ruling, objection.status = ruling, ruling.ruling
                 objection.answerable = in_argument and ruling.ruling == "upheld"
                 if ruling.ruling == "upheld" and ruling.severity:
@@ -275,3 +308,18 @@ class Ledger:
             if not dismissed and final.apply(change.objection, change.edit, change.start):
                 final.changes[-1].seen_by = change.seen_by
         return final
+
+
+def _enter_mend(objection: Objection, origin: Origin, mend: Mend) -> None:
+    objection.mend = mend
+    if mend.result == "mended":
+        objection.status, objection.progress = "resolved", "mended"
+        return
+    objection.status, severity = "upheld", mend.severity or objection.severity
+    if mend.result == "partly":
+        objection.progress, objection.severity = "partly", severity
+    else:  # Asking again must not make the same flaw a lighter one.
+        objection.severity = graver(severity, origin.severity)
+    earlier = objection.ruling or Ruling(reason="", ruling="upheld")
+    update = {"reason": mend.reason, "severity": objection.severity, "change": mend.change or earlier.change}
+    objection.ruling = earlier.model_copy(update=update)

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 Kind = Literal["speak", "propose", "challenge", "answer", "rule", "position", "vote", "plan", "write"]
 Severity = Literal["high", "medium", "low"]
+Progress = Literal["mended", "partly", "standing", "waived"]
 Span = tuple[int, int]
 Fields = dict[str, str | list[str]]
 
@@ -118,6 +119,23 @@ class Ruling(BaseModel):
     check: str | None = None
     owner: str | None = None
     due: str | None = None
+    already_there: bool = Field(default=False, exclude_if=lambda there: not there)
+    """The flaw was in the last version too, where its challenger let it pass."""
+
+
+class Mend(BaseModel):
+    """What a new version does about an earlier objection."""
+
+    quote: str = ""
+    removed: str = ""
+    """Words of the last version whose removal ends the flaw."""
+    reason: str
+    result: Literal["mended", "partly", "standing", "cannot_tell"]
+    severity: Severity | None = None
+    change: str | None = None
+    location: Location | None = None
+    unproven: bool = False
+    """The judge saw a mend, but code found no such change, and so made the result `cannot_tell`."""
 
 
 class Group(BaseModel):
@@ -182,6 +200,7 @@ class Answer(BaseMove):
 
 class Judgement(BaseMove):
     kind: Literal["rule"] = "rule"
+    earlier: dict[str, Mend] = {}
     rulings: dict[str, Ruling] = {}
     groups: list[Group] = []
     """Weightiest first."""

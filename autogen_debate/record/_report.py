@@ -7,11 +7,13 @@ from typing import Self
 from pydantic import BaseModel
 
 from ._alerts import Alert, alerts_of
+from ._carried import Counts, Settled, Version
 from ._events import Call, Execution, Gate, GitRange, Guard, Intervention, Note, Parent, Status
 from ._groups import CheckedGroup, checked_groups
 from ._ledger import Ledger, Objection
 from ._moves import SEVERITIES, Decision, Fields, Kind, Proposal, Severity, Speech, graver
 from ._polls import Tally
+from ._progress import counts_of
 from ._transcript import Transcript
 from ._verdict import Outcome, describe_absences, outcome_of
 
@@ -136,6 +138,20 @@ class Report(BaseModel):
     title: str = ""
     """What the submitted proposal is called."""
     git: GitRange | None = None
+    counts: Counts | None = None
+    """For a later version: what became of the earlier objections, and how many are new."""
+    versions: list[Version] = []
+    """The reviews of this proposal, this one among them, if there are several."""
+    settled: list[Settled] = []
+    """What earlier versions mended, or their reviews dismissed."""
+
+    @property
+    def version(self) -> int:
+        return self.parent.version if self.parent else 1
+
+    def as_version(self) -> Version:
+        decision = self.verdict.decision if self.verdict else None
+        return Version(id=self.id, version=self.version, decision=decision, counts=counts_of(self.objections))
 
     def _repr_markdown_(self) -> str:
         """For notebooks. The renderer is in a layer above this one, so it is looked up when it is needed."""
@@ -173,7 +189,7 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
     warnings += [event.text for event in transcript.events if isinstance(event, Note)]
     if any(call.estimated for call in transcript.calls):
         warnings.append(transcript.say("usage_estimated"))
-    return Report(
+    report = Report(
         id=header.id,
         format=header.format,
         question=header.brief.question,
@@ -209,6 +225,10 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         authors=header.brief.authors,
         git=header.git and GitRange(**header.git.model_dump()),
     )
+    if carried := header.carried:
+        report.counts, report.settled = counts_of(report.objections), carried.settled
+        report.versions = [*carried.versions, report.as_version()]
+    return report
 
 
 def _verdict(outcome: Outcome, ledger: Ledger, tallies: Sequence[Tally]) -> Verdict | None:

@@ -42,7 +42,7 @@ class Transcript:
         self.header = header
         self.events: list[Event] = []
         proposal = header.brief.proposal
-        self.ledger = Ledger(proposal.text if proposal else None, header.rules)
+        self.ledger = Ledger(proposal.text if proposal else None, header.rules, header.carried)
         self.runs: list[RunStarted] = []
         self.steps: list[StepStarted] = []
         self.calls: list[Call] = []

@@ -7,7 +7,7 @@ import jinja2
 from markupsafe import Markup
 
 from ..record import SEVERITIES, Report, SeatEvent, Transcript, label, printable, say
-from . import _figures
+from . import _figures, _progress
 from ._escaping import prose
 from ._layout import blocks, flattened
 from ._phrases import deeds, headline, is_review, lowered, place, sentence_pair, severity_changes, tally
@@ -54,6 +54,12 @@ def report_values(transcript: Transcript, report: Report) -> dict[str, Any]:
         "flattened": flattened,
         "lowered": lowered(report),
         "tally": tally(report),
+        "count_line": _progress.count_line(report),
+        "group_state": partial(_progress.group_state, report=report),
+        "history_of": partial(_progress.history_of, language=report.language),
+        "mended": _progress.mended_points(report),
+        "waived": _progress.waived_points(report),
+        "versions": _progress.version_lines(report),
         "in_context": partial(_figures.in_context, transcript=transcript, report=report),
         "changes": list(_figures.diff(proposal.first, proposal.text)) if proposal and proposal.first else [],
         "rounds": _figures.by_round(transcript),

@@ -6,8 +6,16 @@ from ..record import SEVERITIES, Objection, Report, Usage, Verdict
 from ._markup import bullets, escape, fenced, table
 from ._phrases import headline, severity_changes, tally
 from ._proceedings import Proceedings
+from ._progress import count_line, history_of, version_lines, waived_points
 
-_SECTIONS = {"upheld": ("upheld",), "open": ("open", "frozen"), "resolved": ("resolved",), "dismissed": ("dismissed",)}
+_SECTIONS = {
+    "upheld": ("upheld",), "open": ("open", "frozen"), "waived": ("waived",), "mended": ("mended",),
+    "resolved": ("resolved",), "dismissed": ("dismissed",),
+}  # fmt: skip
+
+
+def _section_of(objection: Objection) -> str:
+    return objection.progress if objection.progress in ("waived", "mended") else objection.status
 
 
 def to_markdown(report: Report) -> str:
@@ -47,7 +55,7 @@ class Writer(Proceedings):
         )
         yield from self.section("standing", (f"{escape(item.title)} ({', '.join(item.objections)})" for item in groups))
         for section, statuses in _SECTIONS.items():
-            if listed := [item for item in self.objections if item.status in statuses]:
+            if listed := [item for item in self.objections if _section_of(item) in statuses]:
                 yield f"## {self.say(f'heading_{section}')}"
                 for objection in listed:
                     yield from self.objection(objection)
@@ -61,6 +69,7 @@ class Writer(Proceedings):
         yield from self.section("interventions", map(self.intervention, report.interventions))
         yield from self.section("guards", (escape(item.text) for item in report.guards if item.action != "flagged"))
         yield from self.section("alerts", (escape(alert.text) for alert in report.alerts))
+        yield from self.section("versions", map(escape, version_lines(report)))
         yield f"## {self.say('tokens_used')}"
         rows = [
             (self.name(seat), escape(", ".join(summary.models)), *self.usage(summary.usage))
@@ -81,11 +90,14 @@ class Writer(Proceedings):
                 f"{self.title(item)} {self.field(self.say('fix'), escape(changes.get(item.id, item.fix)))}"
                 for item in standing
             )
+        yield from self.section("heading_waived", map(escape, waived_points(self.report)))
         yield self.say("full_report", id=self.report.id)
 
     def opening(self) -> Iterator[str]:
         report, verdict = self.report, self.report.verdict
         yield f"# {escape(headline(report))}"
+        if report.counts and verdict:
+            yield f"**{count_line(report)}**"
         if report.gate:
             yield from self.gate(report.gate)
         elif verdict:
@@ -139,7 +151,8 @@ class Writer(Proceedings):
     def quote(self, objection: Objection) -> str:
         where = objection.location
         found = where and self.say(where.wording, source=escape(where.source), line=where.line, matches=where.matches)
-        return f"{escape(objection.quote)} ({found or self.say('quote_not_found')})"
+        missing = self.say("quote_of_earlier" if objection.origin else "quote_not_found")
+        return f"{escape(objection.quote)} ({found or missing})"
 
     def thread(self, objection: Objection) -> Iterator[str]:
         yield self.field(self.say("raised_by"), self.name(objection.raised_by))
@@ -163,7 +176,9 @@ class Writer(Proceedings):
             if follow_up := answer.follow_up:
                 title = f"{self.name(objection.raised_by)} ({self.label(follow_up.status)})"
                 yield self.field(title, escape(follow_up.reason))
-        if ruling := objection.ruling:
+        for title, text in history_of(objection, self.report.language):
+            yield self.field(escape(title), escape(text))
+        if (ruling := objection.ruling) and not objection.mend:
             yield self.field(f"**{self.say('ruling')} ({self.label(ruling.ruling)})**", escape(ruling.reason))
         if changed := self.severity_changes.get(objection.id):
             yield changed

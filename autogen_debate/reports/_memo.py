@@ -8,6 +8,7 @@ from ._layout import blocks, flattened
 from ._markdown import Writer
 from ._markup import bullets, escape, fenced
 from ._phrases import headline, is_review, lowered, place, sentence_pair, tally
+from ._progress import count_line, group_state, mended_points, version_lines, waived_points
 
 
 def to_memo(report: Report, *, stored: bool = True) -> str:
@@ -26,6 +27,8 @@ class _MemoWriter(Writer):
     def memo(self, verdict: Verdict) -> Iterator[str]:
         report = self.report
         yield f"# {escape(headline(report))}"
+        if report.counts:
+            yield f"**{count_line(report)}**"
         if report.title:
             yield self.field(self.say("proposal_title"), escape(report.title))
         if report.question != self.say("default_question"):
@@ -39,6 +42,8 @@ class _MemoWriter(Writer):
         for number, group in enumerate(required, 1):
             yield from self.change(number, group)
         yield from self.section("minor_points", (self.minor(group) for group in verdict.groups if not group.required))
+        yield from self.section("heading_mended", map(escape, mended_points(report)))
+        yield from self.section("heading_waived", map(escape, waived_points(report)))
         further = (action for action in verdict.actions if action.objection is None)
         steps = (" · ".join(filter(None, (action.what, action.owner, action.due))) for action in further)
         yield from self.section("next_actions", map(escape, steps))
@@ -48,10 +53,12 @@ class _MemoWriter(Writer):
         yield from self.statements()
         yield from self.files()
         yield from self.section("interventions", map(self.intervention, report.interventions))
+        yield from self.section("versions", map(escape, version_lines(report)))
         yield from self.closing(verdict.groups)
 
     def change(self, number: int, group: CheckedGroup) -> Iterator[str]:
-        yield f"### {number}. {escape(group.title)}" + ("" if group.ruled else f" ({self.say('not_ruled')})")
+        notes = "; ".join(self.notes(group))
+        yield f"### {number}. {escape(group.title)}" + (f" ({notes})" if notes else "")
         if group.quote:
             yield f"> {escape(group.quote)} ({escape(place(group, self.report))})"
         yield from self.paragraphs(group.reason)
@@ -71,9 +78,12 @@ class _MemoWriter(Writer):
 
     def minor(self, group: CheckedGroup) -> str:
         notes = [place(group, self.report)] if group.location else []
-        notes += [] if group.ruled else [self.say("not_ruled")]
+        notes += self.notes(group)
         text = sentence_pair(group.title, flattened(group.change), self.report.language)
         return escape(text) + (f" ({escape('; '.join(notes))})" if notes else "")
+
+    def notes(self, group: CheckedGroup) -> list[str]:
+        return list(filter(None, [group_state(group, self.report), "" if group.ruled else self.say("not_ruled")]))
 
     def closing(self, groups: list[CheckedGroup]) -> Iterator[str]:
         """The audit trail stands apart, so that the review reads without it."""

@@ -41,7 +41,8 @@ def place(cited: Objection | CheckedGroup, report: Report) -> str:
     """Where its quote stands. The submitted text needs no naming."""
     where = cited.location
     if where is None:
-        return say(report.language, "quote_not_found")
+        earlier = any(item.origin and item.quote == cited.quote for item in report.objections)
+        return say(report.language, "quote_of_earlier" if earlier else "quote_not_found")
     is_submitted = report.proposal is not None and where.source == report.proposal.source
     return say(report.language, "line" if is_submitted else "at_line", source=where.source, line=where.line)
 

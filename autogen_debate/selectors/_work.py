@@ -8,6 +8,7 @@ from ..record import Ledger, Speech, Transcript, Turn, Work
 MOST_IN_A_ROW = 2
 SWEEP_ROUND = 2
 """Even a challenger that was satisfied reads again, knowing what the others found."""
+MOST_ON_REREADING = 3
 
 
 def waiting(scenario: Scenario, transcript: Transcript, phase: Phase, round_: int) -> tuple[str, ...]:
@@ -27,7 +28,14 @@ def waiting(scenario: Scenario, transcript: Transcript, phase: Phase, round_: in
 
 
 def cap(scenario: Scenario, ledger: Ledger, seat: str) -> int:
-    return max(scenario.max_objections, scenario.roles[seat].min_objections) + ledger.extra_objections
+    most = max(scenario.max_objections, scenario.roles[seat].min_objections)
+    return (min(most, MOST_ON_REREADING) if _reads_changes(ledger, seat) else most) + ledger.extra_objections
+
+
+def _reads_changes(ledger: Ledger, seat: str) -> bool:
+    """A text that has doubled is as much work as a new one."""
+    known = ledger.carried.text if ledger.carried else ""
+    return ledger.rereads(seat) and len(ledger.submitted or "") < 2 * len(known)
 
 
 def allowance(scenario: Scenario, ledger: Ledger, seat: str, sweeping: bool) -> int:
@@ -78,6 +86,12 @@ def _queue(seats: list[str], taken: list[Turn], phase: Phase) -> tuple[str, ...]
     return tuple(asking)
 
 
+def _has_reread(ledger: Ledger, seat: str) -> bool:
+    """The changes get no sweep. Only a high objection that the proposer denies is worth another round."""
+    denied = any(item.severity == "high" and item.answers[-1].refuses for item in ledger.to_follow_up(seat))
+    return _reads_changes(ledger, seat) and ledger.draft.was_read_by(seat) and not denied
+
+
 def _has_work(
     scenario: Scenario, transcript: Transcript, phase: Phase, round_: int, seat: str, taken: list[Turn]
 ) -> bool:
@@ -88,6 +102,8 @@ def _has_work(
             return not done and not (phase.stage == "opening" and ledger.submitted is not None)
         case "challenge":
             if done:
+                return False
+            if round_ > max(transcript.granted_until, 1) and _has_reread(ledger, seat):
                 return False
             if phase.stage == "closing" or ledger.draft.unread(seat):
                 return True

@@ -8,13 +8,14 @@ from typing import Any
 
 from ..errors import InputError, ScenarioError
 from ..formats import Scenario
-from ..history import GAIN
+from ..history import GAIN, with_versions
 from ..models import Connect, ModelFailure, connect
 from ..record import Document, Report, Transcript
 from ..store import ON_TEMPORAL, Repository
 from ..teams import Engine, Panel, precedent
 from ..verification import StandaloneModel, Verifier, one_seat, score_gain
 from ._model_flags import resumed
+from ._waivers import checked_waivers
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,9 @@ class Service:
         """The scenario of a stored debate, with its brief and documents as they were read then."""
         transcript = self.repository.transcript(debate)
         brief, scenario = transcript.header.brief, resumed(transcript.runs[-1].scenario, models, **fields)
-        stored = {"question": brief.question, "proposal": brief.proposal, "files": brief.documents}
-        return scenario.model_copy(update=stored | {"language": transcript.header.language})
+        stored: dict[str, Any] = {"question": brief.question, "proposal": brief.proposal, "files": brief.documents}
+        stored |= {"language": transcript.header.language, "carried": transcript.header.carried}
+        return scenario.model_copy(update=stored)
 
     def resume(self, transcript: Transcript, models: Sequence[str] = (), here: bool = False, **fields: Any) -> Engine:
         """A stored debate, ready to take an answer or to run: where it last ran, unless another place is named."""
@@ -66,6 +68,16 @@ class Service:
 
     def report(self, debate: str) -> Report:
         return self.repository.report(self.repository.transcript(debate))
+
+    def report_with_versions(self, debate: str) -> Report:
+        """Its `versions` are the proposal's whole line, the later ones too."""
+        return with_versions(self.repository, self.report(debate))
+
+    def waive(self, debate: str, objections: Sequence[str], *, reason: str, by: str) -> Report:
+        """Record that a person accepts these risks, in this version and every later one. All or none are waived."""
+        report = self.report(debate)
+        self.repository.waive(report.id, checked_waivers(report, objections, reason, by))
+        return self.report(report.id)
 
     def verify(self, report: Report, revised: Document | Path, *, tests: bool = False, **settings: Any) -> Verifier:
         """A check of a revision against a verdict, ready to run."""

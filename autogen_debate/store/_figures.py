@@ -15,14 +15,14 @@ class Figures:
     tokens: int
     alerts: list[str]
     judged: int
-    """The objections of a decided debate, without repeats."""
+    """The objections of a decided debate, without repeats and those carried over."""
     standing: int
     dismissed: list[str]
     converged_in: int | None
 
 
 def figures_of(transcript: Transcript, report: Report) -> Figures:
-    judged = [item for item in report.objections if item.repeats is None] if report.verdict else []
+    judged = [item for item in report.objections if not (item.repeats or item.origin)] if report.verdict else []
     converged = report.verdict and transcript.closing and transcript.closing.agreed
     return Figures(
         events=len(transcript.events),

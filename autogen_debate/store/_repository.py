@@ -15,7 +15,19 @@ from typing import Any
 import platformdirs
 
 from ..errors import InputError, StoreError
-from ..record import EVENT, STATE_TYPE, Event, Report, Status, Transcript, build_report, outcome_of, say
+from ..record import (
+    EVENT,
+    STATE_TYPE,
+    Event,
+    Report,
+    Status,
+    Transcript,
+    Waiver,
+    build_report,
+    outcome_of,
+    say,
+    with_waivers,
+)
 from . import _database, _locks, _search
 from ._figures import FIGURES, Figures, figures_of
 
@@ -23,6 +35,8 @@ ON_TEMPORAL = "temporal"
 """The note that a debate was handed to the Temporal server at this address, and is resumed there."""
 TITLE = "title"
 """The note that repeats the header's title, so that a list need not read every proposal."""
+WAIVER = "waiver"
+"""The note that a person accepts an objection's risk. It is no event, so the debate's record stays as it ended."""
 
 
 class UnknownDebate(InputError):
@@ -94,14 +108,34 @@ class Repository:
         return self.transcript(key) if self._saved(key) else None
 
     def report(self, transcript: Transcript) -> Report:
-        return build_report(transcript, running=transcript.ended is None and self.is_running(transcript.header.id))
+        key = transcript.header.id
+        report = build_report(transcript, running=transcript.ended is None and self.is_running(key))
+        return with_waivers(report, self._waivers(key, [entry.id for entry in report.versions]))
+
+    def _waivers(self, key: str, line: list[str]) -> dict[str, Waiver]:
+        """Those of earlier versions count too, even if they were given after this one was reviewed."""
+        notes = (note for debate in dict.fromkeys([*line, key]) for note in self.notes(debate, WAIVER))
+        return {note["objection"]: Waiver.model_validate(note) for note in notes}
+
+    def waive(self, key: str, waivers: dict[str, Waiver]) -> None:
+        with self._open() as database, _database.transaction(database):
+            for objection, waiver in waivers.items():
+                self.add_note(key, WAIVER, {"objection": objection} | waiver.model_dump(mode="json"))
+
+    def revisions(self, key: str) -> list[str]:
+        """The debates that revise this one, the oldest first."""
+        query = """
+            SELECT id FROM debates JOIN records ON debate = id AND position = 0
+            WHERE created >= (SELECT created FROM debates WHERE id = ?) AND instr(body, ?) ORDER BY created"""
+        # A search for the text is far quicker than parsing every header, and no proposal holds an unescaped quote.
+        return [found for (found,) in self._execute(query, key, f'"parent":{{"id":"{key}","relation":"revises"')]
 
     def figures(self, key: str) -> Figures:
         for note in self.notes(key, FIGURES):
             if note["events"] == self._saved(key) - 1:
                 return Figures(**note)
         transcript = self.transcript(key)
-        figures = figures_of(transcript, self.report(transcript))
+        figures = figures_of(transcript, build_report(transcript, running=self.is_running(key)))
         if transcript.ended:  # It was saved by a release that kept none.
             with suppress(StoreError), self._open() as database, _database.transaction(database):
                 if self._saved(key):
@@ -124,7 +158,11 @@ class Repository:
             raise StoreError(
                 f"Debate {key} in {self.path} is damaged: {error}. Restore the file, or run `debate delete {key}`."
             ) from error
-        return {"type": STATE_TYPE, "transcript": {"header": header, "events": events}}
+        state: dict[str, Any] = {"type": STATE_TYPE, "transcript": {"header": header, "events": events}}
+        line = [entry["id"] for entry in (header.get("carried") or {}).get("versions", [])]
+        if waivers := self._waivers(key, line):
+            state["waivers"] = {objection: waiver.model_dump(mode="json") for objection, waiver in waivers.items()}
+        return state
 
     def events_after(self, key: str, position: int) -> list[tuple[int, dict[str, Any]]]:
         query = "SELECT position, body FROM records WHERE debate = ? AND position > ? ORDER BY position"

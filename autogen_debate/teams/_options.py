@@ -15,7 +15,7 @@ from ..evidence import Similarity
 from ..formats import Scenario, changed
 from ..guards import ContentRule, require_extra
 from ..interop import leaves
-from ..record import Event
+from ..record import Event, Report
 from ..selectors import CandidateFunction, GroupChatSelector, PhaseSelector, SelectorFunction, as_selector
 from ..store import Repository, Store, repository_of
 from ._answer import Handoffs
@@ -39,7 +39,7 @@ class Options(Resources):
     code_executor: CodeExecutor | None = None
     similarity: Similarity | None = None
     content_rule: ContentRule | None = None
-    revises: State | None = None
+    revises: State | Report | None = None
     follows: State | None = None
     on_event: Callable[[Event], None] | None = None
     on_text: Callable[[str, str], None] | None = None

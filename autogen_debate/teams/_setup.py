@@ -13,7 +13,7 @@ from autogen_core.tools import BaseTool, Workbench
 
 from ..agents import CLERK_ROLE, ModelBackend, TurnRunner, UserAgentBackend, prompt, template_values
 from ..errors import InputError, ScenarioError
-from ..evidence import Background, Reader, Snapshot, proposal_title
+from ..evidence import Background, Reader, Snapshot, placed, proposal_title
 from ..formats import CLERK, Role, Scenario, render, translated
 from ..interop import info_of
 from ..models import (
@@ -247,6 +247,7 @@ class Panel:
             foregone=scenario.on_empty if proposal and not proposal.text.strip() else None,
             parent=scenario.parent,
             git=scenario.git,
+            carried=placed(scenario.carried, proposal) if scenario.carried and proposal else None,
             title=proposal_title(proposal) if proposal else "",
             brief=Brief(
                 question=question or say(language, "default_question"),

@@ -35,6 +35,7 @@ def answer(request, stance="disputed", edit=None):
 def judgement(request, decision="revise", ruling="upheld", **more):
     entry = {"reason": "The text bears it out.", "ruling": ruling, "change": "Change it.", "check": "Test it.", **more}
     return {
+        "earlier": {key: {"reason": "It is as it was.", "result": "standing"} for key in request.ids("earlier")},
         "rulings": dict.fromkeys(request.ids("rulings"), entry),
         "key_decisions": ["Shard by customer."],
         "assumptions": ["Traffic is even."],
@@ -51,7 +52,7 @@ def default_reply(request):
         return challenge(request) if problem in request.prompt else challenge(request, objection(problem, quote))
     if "answers" in keys:
         return answer(request)
-    if "rulings" in keys or "decision" in keys:
+    if "rulings" in keys or "earlier" in keys or "decision" in keys:
         allowed = request.schema["properties"].get("decision", {}).get("enum", ["revise"])
         return filled(request.schema) | judgement(request, "revise" if "revise" in allowed else allowed[0])
     if "answer" in keys:

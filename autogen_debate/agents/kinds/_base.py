@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Generic, TypeVar, cast
 
-from ...formats import Asked
-from ...models import Schema, listed, optional, text
+from ...formats import Asked, default_prompts
+from ...models import Schema, estimate_tokens, listed, optional, text
 from ...record import MOVE, BaseMove, Objection, Option, Turn, catalogue, label, one_line, positions
 from .._chunks import Chunk
 from .._context import Fault, Reply, Task, TurnContext
 from .._history import fitted_history, unsummarised
+from .._last_review import last_review
 from .._material import material, thread
 from .._person import expected_lines, keyed_lines
 
@@ -137,7 +138,7 @@ class Handler(TurnContext, ABC, Generic[M]):
 
     def other_objections(self, chunk: Chunk, task: Task) -> list[Objection]:
         due = {item.id for item in chunk.items}
-        return [item for item in self.visible_objections if item.id not in due]
+        return [item for item in self.visible_objections if item.id not in due and not item.waiver]
 
     def reading_order(self) -> list[str]:
         """The options of a vote, as this call reads them."""
@@ -145,7 +146,17 @@ class Handler(TurnContext, ABC, Generic[M]):
 
     def history(self, chunk: Chunk, task: Task, cuts: list[str]) -> list[str]:
         others = self.other_objections(chunk, task)
-        return fitted_history(self, self.talk(), others, self.reading_order(), chunk.room_left, cuts)
+        room, parts = chunk.room_left, []
+        if self.ledger.carried and self.preface:
+            parts = last_review(self.ledger, self.ledger.carried, chunk.span, room * 2 // 3, cuts)
+            room -= sum(map(estimate_tokens, parts))
+        return parts + fitted_history(self, self.talk(), others, self.reading_order(), room, cuts)
+
+    @property
+    def preface(self) -> str:
+        """The key of the prompt for a later version, if this is one and this kind of turn has one."""
+        key = f"{self.step.kind}_later"
+        return key if self.ledger.carried and key in default_prompts() else ""
 
     def code_rounds(self) -> int:
         """How many times it may look things up in a branch's repository before it replies."""

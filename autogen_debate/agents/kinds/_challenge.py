@@ -27,10 +27,12 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
     def task(self, chunk: Chunk) -> Task:
         ids, most, known = [item.id for item in chunk.items], self.allowance(chunk), self.repeatable()
         least = min(max(self.role.min_objections - len(self.ledger.raised_by(self.seat)), 0), most)
+        rereads = self.ledger.rereads(self.seat)
+        least = 0 if rereads else least  # With a quota of objections, no revision could pass.
         values: dict[str, object] = {"follow_ups": ids, "allowance": most, "least": least, "can_repeat": bool(known)}
         values["sweep"] = bool(known) and self.ledger.draft.was_read_by(self.seat)
-        values["asks_where"] = self.asks_where
-        return Task("challenge", self.schema(ids, self.objections(chunk, least, most)), values)
+        values |= {"asks_where": self.asks_where, "rereads": rereads}
+        return Task("challenge", self.schema(ids, self.objections(chunk, least, most)), values, preface=self.preface)
 
     def alone(self, most: int) -> Task:
         return Task("challenge", self.schema([], listed(self.objection(text(1)), most)), {"allowance": most})

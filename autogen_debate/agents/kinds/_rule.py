@@ -2,13 +2,15 @@
 
 import math
 import re
+from collections.abc import Iterator
+from functools import cached_property
 
-from ...evidence import locate
+from ...evidence import Changes, changed_lines, locate
 from ...models import Schema, estimate_tokens, listed, nullable, one_of, optional, record, schema_in_words, text
-from ...record import SEVERITIES, Decision, Judgement, Objection, one_line
+from ...record import SEVERITIES, Carried, Decision, Judgement, Objection, checked_groups, one_line
 from .._chunks import Chunk
-from .._context import Reply, Task
-from .._material import thread
+from .._context import Fault, Reply, Task
+from .._material import carried_thread, thread
 from .._person import filled
 from ._base import BOOLEAN, Handler
 
@@ -21,6 +23,14 @@ RULING = record(
     check=nullable(text()),
     **ASSIGNMENT,
 )
+MEND = record(
+    quote=optional(text()),
+    removed=optional(text()),
+    reason=text(),
+    result=one_of(("standing", "partly", "mended", "cannot_tell")),
+    severity=nullable(one_of(SEVERITIES)),
+    change=nullable(text()),
+)
 ONE_RULING = record(rulings=record(O10=RULING))
 """To estimate what each objection adds to a judge's prompt."""
 
@@ -32,8 +42,11 @@ class RuleHandler(Handler[Judgement], kind="rule"):
     assignment = ASSIGNMENT
 
     def task(self, chunk: Chunk) -> Task:
-        ids, last, keys = [item.id for item in chunk.items], self.decides(chunk), []
-        properties = {"rulings": record(**dict.fromkeys(ids, self.ruling()))} if ids else {}
+        ids, last, keys = [item.id for item in chunk.items if not item.origin], self.decides(chunk), []
+        earlier = {item.id: self.mend(item) for item in chunk.items if item.origin}
+        properties = {"earlier": record(**earlier)} if earlier else {}
+        if ids:
+            properties["rulings"] = record(**dict.fromkeys(ids, self.ruling()))
         groups = self.groups(ids) if last else {}
         if last:
             properties |= groups
@@ -46,13 +59,13 @@ class RuleHandler(Handler[Judgement], kind="rule"):
             properties |= self.gaps() | {"reason": text(2)} | self.fields()
             properties["decision"] = one_of(self.scenario.decisions)
         edited = self.ledger.submitted is not None and bool(self.ledger.draft.changes)
-        return Task(
-            "rule",
-            record(**properties),
-            {"ids": ids, "last": last, "submitted": edited, "groups": bool(groups)},
-            keys,
-            not last,
-        )
+        values = {"ids": ids, "last": last, "submitted": edited, "groups": bool(groups)}
+        values |= {"earlier": list(earlier), "rereads": self.rereads}
+        return Task("rule", record(**properties), values, keys, not last, preface=self.preface)
+
+    @property
+    def rereads(self) -> bool:
+        return any(map(self.ledger.rereads, self.header.challengers))
 
     def groups(self, ids: list[str]) -> dict[str, Schema]:
         """Of the objections that are due, and those that earlier rulings left standing."""
@@ -77,7 +90,15 @@ class RuleHandler(Handler[Judgement], kind="rule"):
         return 2 if self.due() else 0
 
     def ruling(self) -> Schema:
-        return RULING
+        return record(**RULING["properties"], already_there=optional(BOOLEAN)) if self.rereads else RULING
+
+    def mend(self, objection: Objection) -> Schema:
+        return MEND
+
+    @cached_property
+    def changes(self) -> Changes:
+        carried, proposal = self.ledger.carried, self.header.brief.proposal
+        return Changes(carried.text if carried else "", [proposal] if proposal else [])
 
     def version(self) -> str:
         return super().version() if self.ledger.submitted is None else self.ledger.submitted
@@ -87,6 +108,8 @@ class RuleHandler(Handler[Judgement], kind="rule"):
 
     def thread(self, objection: Objection) -> str:
         """A submitted text is judged as it is, so the wording of the edits would only add to the reading."""
+        if objection.origin:
+            return carried_thread(objection, objection.origin, self.transcript)
         return thread(objection, self.transcript, edits=self.ledger.submitted is None)
 
     def calls(self, chunk: Chunk) -> int:
@@ -115,13 +138,47 @@ class RuleHandler(Handler[Judgement], kind="rule"):
             for item in items:  # An owner or a date that the user never gave is invented, however plausible.
                 item.owner = item.owner if locate(item.owner or "", sources) else None
                 item.due = item.due if locate(item.due or "", sources) else None
+        if self.ledger.carried:
+            self._check_against_changes(judgement, self.ledger.carried)
         return judgement
 
+    def _check_against_changes(self, judgement: Judgement, carried: Carried) -> None:
+        for mend in judgement.earlier.values():
+            mend.location = locate(mend.quote, self.sources()[:1])
+            claimed = mend.result in ("mended", "partly") and not self.role.person  # A person types no quote.
+            if claimed and not (self.changes.shows(mend.quote) or self.changes.took_out(mend.removed)):
+                mend.result, mend.unproven = "cannot_tell", True
+        unchanged = not changed_lines(carried.text, self.proposal)
+        for key, ruling in judgement.rulings.items():
+            read_before = self.ledger.rereads(self.ledger.objections[key].raised_by)
+            ruling.already_there = read_before and (ruling.already_there or unchanged)
+
+    def faults(self, move: Judgement, task: Task) -> Iterator[Fault]:
+        if ids := ", ".join(key for key, mend in move.earlier.items() if mend.unproven):
+            correction = (
+                f"for {ids}, quote is no new or moved passage of the proposal, and removed is none that is gone. "
+                "Copy one passage from the changes, word for word; if no change mends the flaw, it is standing"
+            )
+            yield Fault("mend", correction, ids)
+        elif self._requires_only_what_passed(move):
+            correction = (
+                "it asks for a revision only over points that were minor or already there, and are not high. "
+                "Those are not required: decide again"
+            )
+            yield Fault("late", correction)
+
+    def _requires_only_what_passed(self, move: Judgement) -> bool:
+        if not (self.ledger.carried and move.decision and move.decision.decision == "revise"):
+            return False
+        after = self.ledger.copy()
+        after.rule(move, in_argument=False)
+        still_required = any(group.required for group in checked_groups(after, "revise"))
+        return any(group.required for group in move.groups) and not still_required
+
     def describe(self, move: Judgement) -> list[str]:
-        say, lines = (
-            self.transcript.say,
-            [self.entry(key, item.ruling, item.reason) for key, item in move.rulings.items()],
-        )
+        say = self.transcript.say
+        lines = [self.entry(key, item.result, item.reason) for key, item in move.earlier.items()]
+        lines += [self.entry(key, item.ruling, item.reason) for key, item in move.rulings.items()]
         if move.decision:
             lines.append(self.entry(say("judge_decides"), move.decision.decision, move.decision.reason))
         return lines + [f"{say('action')}: {one_line(action.what)}" for action in move.actions]

@@ -61,6 +61,10 @@ class SmallHandler(Handler[Any]):
         """It would recite the steps."""
         return []
 
+    @property
+    def preface(self) -> str:
+        return ""
+
     def whole_proposal(self) -> tuple[str, str]:
         return self.proposal, ""
 

@@ -6,11 +6,12 @@ costs as much as a word; code puts them into the usual form.
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ...evidence import diff_lines, sentences, statements, title
 from ...formats import default_prompts, examples
-from ...models import ITEMS, OPENINGS, SHAPES, Schema, listed, nullable, one_of, record, text
-from ...record import SEVERITIES, Answer, Challenge, Objection, find_passage
+from ...models import ITEMS, OPENINGS, SHAPES, Schema, listed, nullable, one_of, optional, record, text
+from ...record import SEVERITIES, Answer, Challenge, Judgement, Objection, find_passage
 from ...selectors import cap
 from .._chunks import Chunk
 from .._context import Fault, Reply, Task
@@ -79,6 +80,8 @@ class SmallChallenge(SmallHandler, ChallengeHandler):
     def _passages(self) -> list[list[str]]:
         """This seat's share of the text, in as many passages as it may raise objections."""
         seats, parts = self.scenario.speakers(self.phase), statements(self.proposal)
+        if self.ledger.carried and self.ledger.rereads(self.seat):
+            parts = [part for part in parts if not find_passage(self.ledger.carried.text, part)]
         count = min(min(cap(self.scenario, self.ledger, seat) for seat in seats) * len(seats), len(parts))
         passages = [parts[len(parts) * at // count : len(parts) * (at + 1) // count] for at in range(count)]
         return passages[seats.index(self.seat) :: len(seats)]
@@ -192,6 +195,8 @@ class SmallRule(_OneObjection, RuleHandler):
 
     def task(self, chunk: Chunk) -> Task:
         """Asked whether an objection is real, it only looks for it in the text. So it is asked about the decision."""
+        if chunk.items and chunk.items[0].origin:
+            return replace(super().task(chunk), prompt="small_mended")
         if not self.is_quoted(chunk):
             return super().task(chunk)
         objection = chunk.items[0]
@@ -219,6 +224,15 @@ class SmallRule(_OneObjection, RuleHandler):
 
     def groups(self, ids: list[str]) -> dict[str, Schema]:
         return {}
+
+    def mend(self, objection: Objection) -> Schema:
+        quotes = self.changes.related(f"{objection.problem} {objection.fix} {objection.quote}")
+        return record(
+            quote=optional(text(choices=["", *quotes])), reason=text(1), result=one_of(("standing", "mended"))
+        )
+
+    def faults(self, move: Judgement, task: Task) -> Iterator[Fault]:
+        yield from ()  # Asked again, it would give the same reply.
 
     def decides(self, chunk: Chunk) -> bool:
         return not (chunk.partial or chunk.items)

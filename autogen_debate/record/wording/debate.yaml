@@ -66,6 +66,8 @@ guard_syntax: {en: "the file is not valid Python ({detail}).", zh: "文件不是
 guard_ballot: {en: the ballot's winner has the lower score. The winner counts., zh: 选票上的胜方得分更低，以所选胜方为准。}
 guard_too_few: {en: "the turn has fewer than the {detail} objections required.", zh: "异议少于规定的 {detail} 项。"}
 guard_edit: {en: "the edit for {detail} changes nothing.", zh: "针对 {detail} 的修改没有改动任何内容。"}
+guard_mend: {en: "it calls {detail} mended, but quotes no change.", zh: "认定 {detail} 已修复，却没有引出相应的改动。"}
+guard_late: {en: it asks for a revision only over points that the last review let pass., zh: 仅凭上一版评审未作要求的问题就要求修改。}
 guard_oscillation: {en: "the edit for {detail} would undo another, and is not made.", zh: "针对 {detail} 的修改会撤销另一处修改，因此未予应用。"}
 oscillation:
   en: "The proposal has swung back to an earlier version ({ids})."
@@ -211,6 +213,9 @@ proposal_cut:
 retrieved:
   en: "The background does not fit the context of {model}, so {name} saw only the passages that match its task best."
   zh: "背景材料超出 {model} 的上下文长度，{name}只看到与其任务最相关的段落。"
+changes_cut:
+  en: "The changes and settled points do not all fit the context of {model}, so {name} saw only some."
+  zh: "本版的改动和已有定论超出 {model} 的上下文长度，{name}只看到其中一部分。"
 history_cut:
   en: "Earlier turns do not all fit the context of {model}, so {name} saw only the latest."
   zh: "此前的发言超出 {model} 的上下文长度，{name}只看到最近的部分。"

@@ -89,6 +89,37 @@ see_full:
   zh: "每条异议的答复与裁决见 `debate show {id} --full`。"
 full_stop: {en: ". ", zh: "。"}
 
+# Versions
+value_mended: {en: mended, zh: 已修复}
+value_partly: {en: partly mended, zh: 部分修复}
+value_standing: {en: still standing, zh: 仍然存在}
+value_waived: {en: waived, zh: 已豁免}
+value_cannot_tell: {en: cannot tell, zh: 无法判断}
+version_counts:
+  en: "Version {version}: {mended} mended, {partly} partly mended, {standing} standing, {waived} waived, {new} new."
+  zh: "第 {version} 版：已修复 {mended} 项，部分修复 {partly} 项，仍然存在 {standing} 项，已豁免 {waived} 项，新增 {new} 项。"
+counts:
+  en: "{mended} mended, {partly} partly, {standing} standing, {waived} waived, {new} new"
+  zh: "已修复 {mended} 项，部分修复 {partly} 项，仍然存在 {standing} 项，已豁免 {waived} 项，新增 {new} 项"
+counts_first: {en: "{new} standing, {waived} waived", zh: "成立 {new} 项，已豁免 {waived} 项"}
+versions: {en: Versions, zh: 各版本}
+version_line: {en: "Version {version}, debate {id}: {decision}; {counts}", zh: "第 {version} 版，辩论 {id}：{decision}；{counts}"}
+this_version: {en: " (this one)", zh: （本次）}
+heading_mended: {en: Mended, zh: 已修复}
+heading_waived: {en: Waived, zh: 已豁免}
+waived_by: {en: "Waived by {name} at version {version}: {reason}", zh: "{name}在第 {version} 版豁免：{reason}"}
+new_point: {en: new, zh: 新增}
+new_in_old_text: {en: "new, but in the last version too", zh: 新发现，上一版已存在}
+quote_of_earlier: {en: from an earlier version, zh: 引自较早的版本}
+origin: {en: First raised, zh: 首次提出}
+origin_in: {en: "version {version}, debate {id}", zh: "第 {version} 版，辩论 {id}"}
+in_this_version: {en: "This version ({result})", zh: "本版（{result}）"}
+mended_by: {en: New text, zh: 新文本}
+taken_out: {en: Taken out, zh: 已删去}
+no_change_found:
+  en: "The model saw a mend, but quoted nothing that was added, moved or taken out: {reason}"
+  zh: "模型认为已修复，但没有引出任何新增、移动或删去的文字：{reason}"
+
 # Alerts
 alerts: {en: Alerts, zh: 提醒}
 alert_token_spike:
