@@ -71,7 +71,7 @@ challenge: |
   {% endif %}
   {% endif %}
   What is missing counts as much as what is wrong. Use what you know of the field: how the things that it names really behave, and what has been tried before. Before you raise a point, check that the text does not deal with it elsewhere.
-  Cover as much ground as you can, and give each point only the words that it needs: a grave one its argument and a case, a plain one a line. All that one rule leaves undefined is one objection, which lists it. So are all the slips of wording.
+  {{ "Give" if rereads else "Cover as much ground as you can, and give" }} each point only the words that it needs: a grave one its argument and a case, a plain one a line. All that one rule leaves undefined is one objection, which lists it. So are all the slips of wording.
   Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:
   {% if follow_ups %}
   - follow_ups: for {{ follow_ups | join(", ") }}, your reason (a few words if you agree), then the status: resolved only if the answer really settles it, else open
@@ -92,7 +92,7 @@ challenge: |
   - missing_information: facts that you needed and were not given
   - satisfied: true if you have no objection left
   {% if allowance %}
-  Raise {{ "%d at least and " % least if least else "" }}{{ allowance }} at most. Small errors count, but padding does not.
+  Raise {{ "%d at least and " % least if least else "" }}{{ allowance }} at most.{{ "" if rereads else " Small errors count, but padding does not." }}
   {% else %}
   You have used all your objections, so leave that list empty.
   {% endif %}

@@ -108,9 +108,11 @@ class Repository:
         return self.transcript(key) if self._saved(key) else None
 
     def report(self, transcript: Transcript) -> Report:
-        key = transcript.header.id
-        report = build_report(transcript, running=transcript.ended is None and self.is_running(key))
-        return with_waivers(report, self._waivers(key, [entry.id for entry in report.versions]))
+        running = transcript.ended is None and self.is_running(transcript.header.id)
+        return self.with_waivers(build_report(transcript, running=running))
+
+    def with_waivers(self, report: Report) -> Report:
+        return with_waivers(report, self._waivers(report.id, [entry.id for entry in report.versions]))
 
     def _waivers(self, key: str, line: list[str]) -> dict[str, Waiver]:
         """Those of earlier versions count too, even if they were given after this one was reviewed."""

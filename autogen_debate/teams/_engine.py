@@ -37,7 +37,9 @@ class Engine:
         return Transcript(header.model_copy(update={"id": debate_id or header.id}))
 
     def report(self) -> Report:
-        return build_report(self.transcript)
+        report, store = build_report(self.transcript), self.options.store
+        # Only a verdict can have waivers, and a report without one must not depend on a store that has failed.
+        return store.with_waivers(report) if store and report.verdict else report
 
     def note_run(self) -> None:
         """Put the next run's settings in the transcript, for a caller that stores it before the run begins."""
