@@ -109,6 +109,7 @@ class Audit:
     def _nothing_is_asked_twice(self) -> Iterator[str]:
         """Every good reply is stored, so work that was asked for twice shows as two turns that do the same."""
         work: Counter[tuple[object, ...]] = Counter()
+        followed_up: Counter[str] = Counter()
         heard = 0
         for turn in self.turns:
             move, place = turn["move"], (turn["speaker"], turn["round"])
@@ -116,9 +117,10 @@ class Audit:
             if turn["kind"] == "rule":  # The judge goes back to work only after hearing more.
                 work.update(("ruling", key, heard) for key in move["rulings"])
                 work["decision", heard] += move["decision"] is not None
-            elif turn["kind"] == "answer":
-                work.update(("answer", key, *place) for key in move["answers"])
+            elif turn["kind"] == "answer":  # A turn that is made up can hold an objection open within its round.
+                work.update(("answer", key, followed_up[key], *place) for key in move["answers"])
             else:
+                followed_up.update(list(move.get("follow_ups", {})))
                 work["last section", *place] += not turn["partial"]
             work["step", turn["step"], turn["speaker"]] += 1
         yield from (f"asked for twice: {key}" for key, times in work.items() if times > 1)

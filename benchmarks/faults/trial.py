@@ -2,9 +2,11 @@
 
 import multiprocessing
 import random
+import threading
 import time
 from collections import Counter
 from dataclasses import dataclass, field
+from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
@@ -25,6 +27,14 @@ SIGKILLED = -9
 # A plain fork would copy the server's threads in mid-lock.
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload([child.__name__])
+# Starting a process polls all the others, and of two threads that read one exit status, the second gets 255.
+_POLLING = threading.Lock()
+
+
+def _status(process: BaseProcess, seconds: float = 0) -> int | None:
+    wait([process.sentinel], seconds)
+    with _POLLING:
+        return process.exitcode
 
 
 @dataclass
@@ -97,23 +107,24 @@ class Trial:
         self._provider.watch(name, requests, hold=doomed and settled)
         arguments = (self._store.path, url, self._question, self._streamed, self._fields | {"model": f"openai:{name}"})
         process = _FORKS.Process(target=child.play, args=arguments, daemon=True)
-        process.start()
+        with _POLLING:
+            process.start()
         try:
             if doomed and self._reaches_its_request(process):
                 self._settle(name) if settled else time.sleep(delay)
                 process.kill()
             stopped = time.monotonic()
-            process.join(STUCK_SECONDS)
-            if process.exitcode == SIGKILLED:
+            status = _status(process, STUCK_SECONDS)
+            if status == SIGKILLED:
                 self._kills[name] = Kill(stopped, settled)
-            return "a hang" if process.exitcode is None else process.exitcode
+            return "a hang" if status is None else status
         finally:
             process.kill()
 
     def _reaches_its_request(self, process: BaseProcess) -> bool:
         deadline = time.monotonic() + STUCK_SECONDS
         while not self._provider.reached.wait(0.02):
-            if not process.is_alive() or time.monotonic() > deadline:
+            if _status(process) is not None or time.monotonic() > deadline:
                 return False
         return True
 
