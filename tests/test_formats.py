@@ -9,7 +9,7 @@ from autogen_debate import DebateTeam, InputError, to_markdown
 from autogen_debate.formats._loader import format_names
 
 from .support.command import debate
-from .support.replies import PROPOSAL, QUESTION, answer, challenge, default_reply, judgement, objection
+from .support.replies import PROPOSAL, QUESTION, answer, challenge, default_reply, inputs_for, judgement, objection
 from .support.scripts import always, at_first, prolific
 from .support.server import error
 
@@ -124,30 +124,30 @@ async def test_code_review_needs_a_diff(review):
 def test_formats_are_listed(command):
     listing = command("formats").out
     assert re.findall(r"^\S+", listing, re.MULTILINE) == format_names()
-    assert len(format_names()) == 8
+    assert len(format_names()) == 9
 
 
 @pytest.mark.parametrize("name", format_names())
 async def test_a_printed_format_is_a_scenario_file_that_debates_the_same(review, tmp_path, name, command):
     (path := tmp_path / "mine.yaml").write_text(command("formats", name).out)
-    team = DebateTeam.from_file(path, proposal=PROPOSAL)
+    team = DebateTeam.from_file(path, **inputs_for(name))
     await team.run(task=QUESTION)
     assert (team.report().status, flow(team.report())) == (
         "decided",
-        flow(await review(format=name, proposal=PROPOSAL)),
+        flow(await review(format=name, **inputs_for(name))),
     )
 
 
 @pytest.mark.parametrize("name", format_names())
 async def test_whichever_call_fails_a_resume_ends_in_a_verdict_and_repeats_no_turn(server, name):
-    whole = DebateTeam.from_format(name, proposal=PROPOSAL)
+    whole = DebateTeam.from_format(name, **inputs_for(name))
     await whole.run(task=QUESTION)
     for failing in range(len(server.requests)):
         server.requests.clear()
         server.script = lambda request, n=failing: (
             error(400, "No.") if any(request is item for item in server.requests[n : n + 1]) else None
         )
-        team = DebateTeam.from_format(name, proposal=PROPOSAL, selector="round_robin")
+        team = DebateTeam.from_format(name, **inputs_for(name), selector="round_robin")
         await team.run(task=QUESTION)
         before = team.report()
         assert before.warnings or before.status == "decided"
@@ -159,9 +159,9 @@ async def test_whichever_call_fails_a_resume_ends_in_a_verdict_and_repeats_no_tu
 
 @pytest.mark.parametrize("name", format_names())
 async def test_a_budget_that_closes_the_argument_early_still_gets_a_verdict(review, name):
-    whole = (await review(format=name, proposal=PROPOSAL, rounds=2)).usage
+    whole = (await review(format=name, **inputs_for(name), rounds=2)).usage
     budget = whole.prompt_tokens + whole.completion_tokens + 1500
-    report = await review(format=name, proposal=PROPOSAL, rounds=20, budget_tokens=budget)
+    report = await review(format=name, **inputs_for(name), rounds=20, budget_tokens=budget)
     assert report.status == "decided", report.stop_reason
     assert report.usage.prompt_tokens + report.usage.completion_tokens <= budget
 

@@ -8,7 +8,7 @@ from autogen_debate.formats._loader import format_names
 from autogen_debate.reports._figures import diff
 from autogen_debate.reports._html import to_html
 
-from .support.replies import PROPOSAL, QUESTION, answer, challenge, objection
+from .support.replies import PROPOSAL, QUESTION, answer, challenge, inputs_for, objection
 from .support.scripts import always, at_first
 from .support.server import error
 
@@ -52,7 +52,7 @@ async def test_the_decision_and_what_to_do_come_first_and_the_evidence_below(ser
 
 @pytest.mark.parametrize("name", format_names())
 async def test_every_format_has_a_page_in_chinese(name):
-    html = await page_of(name, "订单表要分片吗？", proposal=PROPOSAL)
+    html = await page_of(name, "订单表要分片吗？", **inputs_for(name))
     assert '<html lang="zh">' in html
     assert all(heading in words(html) for heading in ("结论：", "各轮情况", "时间线", "发言记录"))
 

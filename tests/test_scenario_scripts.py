@@ -11,6 +11,7 @@ from .support.replies import PROPOSAL
 FOLDER = Path(__file__).parent.parent / "scenarios"
 EXPECTED = {
     "chinese_review.py": "# 结论：修改后再议",
+    "choice.py": "## Options compared",
     "code_review.py": "Raised by: Security reviewer",
     "council.py": "## Opening tally",
     "diagnosis.py": "The check that tells them apart",

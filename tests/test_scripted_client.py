@@ -8,15 +8,15 @@ from autogen_debate.termination import VerdictTermination
 from autogen_debate.testing import ScriptedClient
 
 from .support.chat import full_report, panel
-from .support.replies import PROPOSAL, QUESTION
+from .support.replies import PROPOSAL, QUESTION, inputs_for
 
 MARKED = "This debate is scripted for a test"
 
 
 @pytest.mark.parametrize("format", format_names())
 async def test_it_fills_the_schemas_of_every_format_and_the_report_says_so(format, review, server):
-    proposal = {"proposal": PROPOSAL} if format == "code-review" else {}
-    report = await review(format=format, model_client=ScriptedClient.approves(), budget_usd=1, **proposal)
+    inputs = inputs_for(format) if format in ("code-review", "choice") else {}
+    report = await review(format=format, model_client=ScriptedClient.approves(), budget_usd=1, **inputs)
     assert (report.status, report.unheard, server.requests) == ("decided", [], [])
     assert not [alert for alert in report.alerts if "could not be read" in alert.text]
     assert MARKED in to_markdown(report)

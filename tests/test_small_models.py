@@ -5,7 +5,7 @@ import pytest
 from autogen_debate import DebateTeam
 from autogen_debate.formats._loader import format_names
 
-from .support.replies import PROPOSAL, QUESTION, answer, challenge, objection
+from .support.replies import PROPOSAL, QUESTION, answer, challenge, inputs_for, objection
 from .support.server import error
 
 SENTENCES = PROPOSAL.splitlines()
@@ -74,7 +74,7 @@ async def test_a_quote_that_the_grammar_cut_short_is_made_whole(server):
 
 @pytest.mark.parametrize("name", format_names())
 async def test_every_format_reaches_a_verdict(name):
-    assert (await on_a_small_model(name, proposal=PROPOSAL)).status == "decided"
+    assert (await on_a_small_model(name, **inputs_for(name))).status == "decided"
 
 
 def debaters(request):

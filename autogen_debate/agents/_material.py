@@ -57,7 +57,11 @@ def gist(objection: Objection) -> str:
     state: str = objection.status
     if objection.origin:
         state = f"from the last review, {objection.progress if objection.mend else 'for the judge to check'}"
-    return f"{objection.id} [{objection.severity}, {state}] {shortened(objection.problem)}"
+    return f"{objection.id} [{objection.severity}, {state}] {_target(objection)}{shortened(objection.problem)}"
+
+
+def _target(objection: Objection) -> str:
+    return f"Against {objection.against}: " if objection.against else ""
 
 
 def _excerpt(text: str) -> str:
@@ -81,7 +85,7 @@ def thread(objection: Objection, transcript: Transcript, *, for_its_author: bool
     found = f"{where.source}, line {where.line}" if where else "quote not found"
     if where and where.matches > 1:
         found += f": the first of {where.matches} places that match"
-    lines = [f"{objection.id} [{objection.severity}] {objection.problem}"]
+    lines = [f"{objection.id} [{objection.severity}] {_target(objection)}{objection.problem}"]
     if objection.quote:
         lines.append(f'Quote: "{objection.quote}" ({found})')
     # Its author only has to see whether the scenario can still happen.
@@ -106,7 +110,8 @@ def thread(objection: Objection, transcript: Transcript, *, for_its_author: bool
         if answer.follow_up and (edits or not agreed):
             lines.append(f"Follow-up ({answer.follow_up.status})" + ("" if agreed else f": {answer.follow_up.reason}"))
     if ruling := objection.ruling:
-        lines.append(f"Ruling ({ruling.ruling}): {ruling.reason} Change required: {ruling.change or objection.fix}")
+        change = "" if objection.against else f" Change required: {ruling.change or objection.fix}"
+        lines.append(f"Ruling ({ruling.ruling}): {ruling.reason}{change}")
     return "\n  ".join(map(one_line, lines))
 
 

@@ -63,7 +63,7 @@ def _in_other_words(item: object) -> dict[str, str]:
 def _is_same(found: dict[str, str], kept: Raise) -> bool:
     """The same words about another passage are another flaw."""
     problem = found["problem"].casefold()
-    for given, known in ((found.get("quote"), kept.quote), (found.get("where"), kept.where)):
+    for given, known in ((found.get(key), getattr(kept, key)) for key in ("quote", "where", "against")):
         if given and known and not known.startswith(given.removesuffix(CUT)):
             return False
     if problem.endswith(CUT):

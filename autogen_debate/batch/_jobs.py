@@ -10,11 +10,11 @@ from pathlib import Path
 
 from ..errors import DebateError, InputError
 from ..evidence import Reader, Row, Rows
-from ..formats import Scenario, beside, is_address, is_hidden
+from ..formats import NamedOption, Scenario, beside, changed, is_address, is_hidden, option_or_file
 from ..record import Document, encodable
 from ._identity import departures, first_release_departures
 
-KEYS = ("id", "question", "proposal", "proposal_text", "files", "format")
+KEYS = ("id", "question", "proposal", "proposal_text", "files", "format", "options")
 
 # A text that only ends like a file, as "Move to Node.js" does, is a text.
 _FILE_NAME = re.compile(
@@ -47,7 +47,10 @@ class Job:
     @property
     def texts(self) -> list[str]:
         documents = [self.scenario.proposal, *self.scenario.files]
-        return [self.scenario.question, *(item.text if isinstance(item, Document) else "" for item in documents)]
+        texts = [self.scenario.question, *(item.text if isinstance(item, Document) else "" for item in documents)]
+        for option in self.scenario.options:
+            texts += [option.name, option.text.text if isinstance(option.text, Document) else option.text]
+        return texts
 
     def debate_id(self, *distinctions: object) -> str:
         """The same row always leads to the same debate, so the store itself knows what is done."""
@@ -56,8 +59,8 @@ class Job:
     def first_release_id(self, *distinctions: object) -> str:
         return self._hashed(first_release_departures(self.scenario), distinctions)
 
-    def _hashed(self, changed: object, distinctions: object) -> str:
-        content = json.dumps([str(self.input_id), self.texts, changed, distinctions], sort_keys=True)
+    def _hashed(self, departed: object, distinctions: object) -> str:
+        content = json.dumps([str(self.input_id), self.texts, departed, distinctions], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()[:16]
 
 
@@ -95,8 +98,15 @@ class Jobs:
         elif isinstance(proposal, str):
             proposal = reader.verbatim(proposal, "proposal")
         files = [item for file in base.files for item in self._read_once(file, reader)]
-        files += [item for name in _names(row) for item in reader.path(self._path(name))]
-        return Job(row, base.model_copy(update={"question": question, "proposal": proposal, "files": files}), skipped)
+        files += [item for name in _names(row, "files", "paths") for item in reader.path(self._path(name))]
+        if names := _names(row, "options", "names"):
+            base = changed(base, options=list(map(self._option, names)))
+        read = {"proposal": proposal, "files": files, "options": [option.read(reader) for option in base.options]}
+        return Job(row, base.model_copy(update={"question": question, **read}), skipped)
+
+    def _option(self, name: str) -> NamedOption:
+        option = option_or_file(name, beside(self.rows.path.parent, name))
+        return option.model_copy(update={"file": option.file and self._path(name)})
 
     def _proposal(self, row: Row, reader: Reader) -> Document | None:
         given, text = row.values.get("proposal", ""), row.values.get("proposal_text", "")
@@ -140,9 +150,9 @@ def _id_of(row: Row) -> str:
     return str(given).strip()
 
 
-def _names(row: Row) -> list[str]:
-    given = row.values.get("files", [])
+def _names(row: Row, key: str, what: str) -> list[str]:
+    given = row.values.get(key, [])
     names = re.split(r"[;；\n]", given) if isinstance(given, str) else given
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-        raise InputError("files must be a list of paths, or paths with ; between them.")
+        raise InputError(f"{key} must be a list of {what}, or {what} with ; between them.")
     return [name.strip() for name in names if name.strip()]

@@ -12,7 +12,8 @@ from typing import Any
 
 from ..batch import KEYS, BadRow, Batch, BatchBudget, Job, Jobs
 from ..errors import InputError
-from ..evidence import Rows
+from ..evidence import Row, Rows
+from ..formats import default_format
 from ..models import debates_for, sharing_clients
 from ..record import Report, Transcript, one_line, printable
 from ..service import Service, warn_if_no_worker
@@ -82,6 +83,11 @@ def _detail(report: Report, standing: int) -> str:
     return (report.verdict.winner or f"objections standing: {standing}") + unheard
 
 
+def _format_of(row: Row, scenarios: Scenarios) -> str | None:
+    has_none = not (scenarios.format or scenarios.path)
+    return row.values.get("format") or (default_format(row.values.get("options")) if has_none else None)
+
+
 def _cell(value: object) -> object:
     """A spreadsheet would run text that starts like a formula."""
     return re.sub(r"^(?=[=+@-])", "'", printable(one_line(value))) if isinstance(value, str) else value
@@ -113,7 +119,7 @@ def run_batch(
             file = held.enter_context((output.folder / SUMMARY_FILE).open("w", 1, "utf-8-sig", newline=""))
             results.table = csv.writer(file)
             results.table.writerow(COLUMNS)
-        jobs = Jobs(rows, lambda row: scenarios.of(row.values.get("format")), scenarios.trust)
+        jobs = Jobs(rows, lambda row: scenarios.of(_format_of(row, scenarios)), scenarios.trust)
         batch = Batch(jobs, service, results, budget, at_once, label)
         try:
             asyncio.run(batch.run())

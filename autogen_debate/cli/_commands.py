@@ -54,6 +54,7 @@ def run(
         str | None, Option(metavar="REV", help="Review the commits that this branch adds to REV, as code-review.")
     ] = None,
     file: flags.Files = None,
+    option: flags.Options = None,
     background: flags.Background = None,
     goal: flags.Goal = None,
     constraints: flags.Constraints = None,
@@ -88,6 +89,7 @@ def run(
     if git is not None and not (format or scenario):
         format = context.params["format"] = BRANCH_FORMAT
     inputs = _scenarios.inputs(question, proposal, file or [], format)
+    inputs["options"] = _scenarios.options(option or [])
     chosen = _scenarios.Scenarios(context.params, model, **inputs).one(person or [])
     if git is not None:
         chosen = on_branch(chosen, Path.cwd(), git)

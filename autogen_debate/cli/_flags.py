@@ -24,6 +24,10 @@ Proposal = Annotated[
     Option("--proposal", metavar="FILE|-", help="The text under review. Without it, the proposer drafts one."),
 ]
 Files = Annotated[list[str] | None, Option("--file", metavar="PATH", help="A file or folder of background.")]
+Options = Annotated[
+    list[str] | None,
+    Option("--option", metavar="NAME|FILE", help="One of the options to choose among. It selects the format choice."),
+]
 Background = Annotated[str | None, Option("--background", metavar="TEXT", help="What the panel should know.")]
 Goal = Annotated[str | None, Option("--goal", metavar="TEXT", help="What the proposal has to achieve.")]
 Constraints = Annotated[list[str] | None, Option("--constraint", metavar="TEXT", help="A limit that it must respect.")]

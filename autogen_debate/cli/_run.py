@@ -81,7 +81,7 @@ class TerminalRun:
 
 def start(service: Service, scenario: Scenario, output: Output, times: int = 1, **earlier: Any) -> Exit:
     engine = service.start(scenario, **earlier)
-    output.prepare([scenario.proposal, *scenario.files])
+    output.prepare([scenario.proposal, *scenario.files, *(option.file for option in scenario.options)])
     if isinstance(scenario.proposal, Path):
         output = replace(output, source=scenario.proposal)
     run = TerminalRun(engine)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import InputError, ScenarioError
 from ..evidence import Reader
-from ..formats import DEFAULT_FORMAT, Scenario, format_names, from_file, from_format
+from ..formats import NamedOption, Scenario, default_format, format_names, from_file, from_format, option_or_file
 from ..record import Document, encodable
 from ..service import parsed_flag, seated
 from ._config import use_config
@@ -47,6 +47,10 @@ def inputs(question: str, proposal: str | None, files: Sequence[str], format: st
         "proposal": proposal and source(proposal, allow_empty=True),  # The format says what an empty one means.
         "files": list(map(source, files)) or None,
     }
+
+
+def options(given: Sequence[str]) -> list[NamedOption] | None:
+    return [option_or_file(name, Path(name)) for name in given] or None
 
 
 def read_stdin(allow_empty: bool = False, html_as_source: bool = False) -> Document:
@@ -88,7 +92,7 @@ class Scenarios:
     def _load(self, format: str | None) -> Scenario:
         if self.path is not None:
             return self._config.under(from_file(Path(self.path), extends=format, trust=self.trust, **self._fields))
-        return self._config.under(from_format(format or DEFAULT_FORMAT, **self._fields))
+        return self._config.under(from_format(format or default_format(self._fields.get("options")), **self._fields))
 
 
 def _concerns(flag: str, scenario: Scenario) -> bool:

@@ -4,6 +4,7 @@ from ._loader import (
     DEFAULT_FORMAT,
     beside,
     changed,
+    default_format,
     format_names,
     format_source,
     from_data,
@@ -12,6 +13,7 @@ from ._loader import (
     is_address,
     is_hidden,
 )
+from ._options import NamedOption, option_or_file
 from ._parts import CLERK, RESERVED_NAMES, STAGES, Asked, Guards, Phase, Role, listed, translated
 from ._prompts import default_prompts, examples, render, speeches
 from ._scenario import Scenario

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt
 
 from ..models import BaseUrl, ModelSpec, Price, Strict
 from ..record import Carried, Checkout, Document, Kind, Parent
+from ._options import Options
 from ._parts import Guards, Models, Phase, Role, SeatName, Stage, Template, Texts, listed, translated
 
 
@@ -29,6 +30,7 @@ class ScenarioFields(Strict):
     language: str | None = Field(default=None, pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$")
     proposal: str | Path | Document | None = None
     files: Annotated[list[Path | Document], BeforeValidator(listed)] = []
+    options: Options = []
     parent: Parent | None = None
     git: Checkout | None = None
     carried: Carried | None = None
@@ -104,4 +106,4 @@ class ScenarioFields(Strict):
 
     def settings(self) -> dict[str, Any]:
         """Everything but the documents, which a transcript holds once, in its header."""
-        return self.model_dump(mode="json", exclude={"proposal", "files", "carried"}, exclude_defaults=True)
+        return self.model_dump(mode="json", exclude={"proposal", "files", "carried", "options"}, exclude_defaults=True)

@@ -16,6 +16,7 @@ from ..errors import InputError, ScenarioError
 from ..evidence import expanded
 from ..models import ModelSpec, Price, checked_url, is_loopback, providers
 from ._fields import Lighter
+from ._options import NamedOption, option_or_file
 from ._parts import Asked, Guards, Phase, Role
 from ._scenario import Scenario
 from ._validation import has_vote
@@ -29,7 +30,7 @@ _FILE_NAME = re.compile(r"[^\n]{0,200}\.[A-Za-z][A-Za-z0-9]{0,7}|[^\s]{1,200}/")
 _ADDRESS = re.compile(r"""(\[[^]\n]*\]\(|[<"'])?([a-z][a-z\d+.-]*://|www\.)[^\s，。；]+""", re.IGNORECASE)
 _PARTS: dict[str, type[BaseModel]] = {
     "roles": Role, "phases": Phase, "model": ModelSpec, "fallback": ModelSpec, "prices": Price, "on_embedded": Lighter,
-    "guards": Guards, "fields": Asked, "clerk": ModelSpec,
+    "guards": Guards, "fields": Asked, "clerk": ModelSpec, "options": NamedOption,
 }  # fmt: skip
 
 Data = dict[str, Any]
@@ -39,6 +40,11 @@ Layers = Sequence[tuple[Path, Data]]
 
 def format_names() -> list[str]:
     return sorted(entry.name.removesuffix(".yaml") for entry in _BUILT_IN.iterdir() if entry.name.endswith(".yaml"))
+
+
+def default_format(options: object) -> str:
+    """For a debate that names none."""
+    return "choice" if options else DEFAULT_FORMAT
 
 
 def format_source(name: str) -> str:
@@ -54,9 +60,9 @@ def from_format(name: str, **fields: Any) -> Scenario:
 def from_file(path: Path, *, extends: str | None = None, trust: bool = False, **fields: Any) -> Scenario:
     """`extends` replaces the format that the file builds on. `trust` lets it name servers and hidden files."""
     layers = _layers(path)
-    data = _file_data(layers, extends)
+    data = _file_data(layers, extends, fields.get("options"))
     scenario = _validated(data, layers)
-    for key in ("proposal", "files"):
+    for key in ("proposal", "files", "options"):
         if fields.get(key) is None:
             _check_documents(scenario, key, layers, trust)
     if not trust and not fields.get("base_url"):
@@ -68,7 +74,7 @@ def from_file(path: Path, *, extends: str | None = None, trust: bool = False, **
 def from_data(data: Data, name: str, *, extends: str | None = None, **fields: Any) -> Scenario:
     """From parsed YAML that is no file, so it extends none."""
     layers = [(Path(name), data)]
-    _validated(merged := _file_data(layers, extends), layers)
+    _validated(merged := _file_data(layers, extends, fields.get("options")), layers)
     return _validated(_merged(merged, fields))
 
 
@@ -98,13 +104,14 @@ def _layers(path: Path) -> Layers:
     return layers
 
 
-def _file_data(layers: Layers, extends: str | None) -> Data:
+def _file_data(layers: Layers, extends: str | None, options: object) -> Data:
+    options = options or any(layer.get("options") for _, layer in layers)
     path, root = layers[-1]
     base = extends or root.get("extends")
     phases = root.get("phases")
     stands_alone = not base and isinstance(phases, list) and ("decisions" in root or has_vote(phases))
     try:
-        data = {} if stands_alone else _format_data(str(base or DEFAULT_FORMAT))
+        data = {} if stands_alone else _format_data(str(base or default_format(options)))
     except ScenarioError as error:
         raise (error if extends else ScenarioError(f"{path}: extends: {error}")) from None
     for file, layer in reversed(layers):
@@ -133,11 +140,22 @@ def _with_paths(data: Data, folder: Path) -> Data:
     if listed := data.get("files"):
         names = listed if isinstance(listed, list) else [listed]
         data["files"] = [beside(folder, name) if isinstance(name, str) else name for name in names]
+    if isinstance(options := data.get("options"), list):
+        data["options"] = [_option_beside(folder, option) for option in options]
     return data
 
 
+def _option_beside(folder: Path, option: object) -> object:
+    if isinstance(option, Mapping) and isinstance(option.get("file"), str):
+        return {**option, "file": beside(folder, option["file"])}
+    return option_or_file(option, beside(folder, option.strip())) if isinstance(option, str) else option
+
+
 def _check_documents(scenario: Scenario, key: str, layers: Layers, trust: bool) -> None:
-    for path in scenario.files if key == "files" else [scenario.proposal]:
+    named: dict[str, Sequence[object]] = {
+        "proposal": [scenario.proposal], "files": scenario.files, "options": [item.file for item in scenario.options],
+    }  # fmt: skip
+    for path in named[key]:
         if not isinstance(path, Path):
             continue
         if not os.path.exists(path):

@@ -11,6 +11,7 @@ from ._parts import STAGES, Phase
 from ._prompts import default_prompts
 
 TRIGGERS = ("no_consensus", "refused_high", "budget", "drift", "sign_off")
+_CHOICE = ["frame", "plead", "defend", "weigh"]
 
 # Hiding these from the seats that must act on them would lose an objection, an answer or an option.
 _READERS: dict[Kind, tuple[Kind, ...]] = {
@@ -18,6 +19,8 @@ _READERS: dict[Kind, tuple[Kind, ...]] = {
     "challenge": ("answer", "rule"),
     "answer": ("challenge", "rule"),
     "position": ("vote",),
+    "plead": ("defend", "weigh"),
+    "defend": ("weigh",),
 }
 
 
@@ -26,13 +29,14 @@ def check(scenario: ScenarioFields) -> None:
         _check_phase(scenario, phase, scenario.phases[:index])
     for seat in scenario.roles:
         _check_role(scenario, seat)
-    if not scenario.seats_that("rule", "vote"):
+    _check_choice(scenario)
+    if not scenario.seats_that("rule", "vote", "weigh"):
         raise ValueError("phases: nobody decides. Add a phase of kind rule or vote")
     if scenario.seats_that("rule") and not scenario.decisions:
         raise ValueError("decisions: the judge has nothing to choose from. Add each decision and its meaning")
     if scenario.seats_that("challenge") and not scenario.seats_that("rule"):
         raise ValueError("phases: nobody rules on the objections. Add a phase of kind rule")
-    if scenario.rounds == 0 and any(phase.kind == "challenge" for phase in scenario.stage("argument")):
+    if scenario.rounds == 0 and any(TRAITS[phase.kind].raises for phase in scenario.stage("argument")):
         raise ValueError("rounds: with 0, no challenger would be heard. Use 1 or more")
     if len(scenario.seats_that("position")) > len(ascii_uppercase):
         raise ValueError(f"roles: at most {len(ascii_uppercase)} can take a position. Remove some")
@@ -49,7 +53,25 @@ def check(scenario: ScenarioFields) -> None:
 
 def has_vote(phases: list[Any]) -> bool:
     """Of phases that have not been checked yet."""
-    return any(isinstance(phase, Mapping) and phase.get("kind") == "vote" for phase in phases)
+    return any(isinstance(phase, Mapping) and phase.get("kind") in ("vote", "weigh") for phase in phases)
+
+
+def _check_choice(scenario: ScenarioFields) -> None:
+    kinds = [phase.kind for phase in scenario.phases if phase.kind != "speak"]
+    if not {*kinds} & {*_CHOICE}:
+        return
+    if kinds != _CHOICE or scenario.phases_that("weigh")[0].stage != "closing":
+        raise ValueError(
+            f"phases: a choice has one each of {', '.join(_CHOICE)}, in that order, the last in the closing stage. "
+            "Add only phases of kind speak"
+        )
+    advocates = scenario.seats_that("plead")
+    if advocates != scenario.seats_that("defend"):
+        raise ValueError("phases: those who plead must also defend. Give both phases the same speakers")
+    if len(advocates) == 1 and scenario.roles[advocates[0]].group:
+        raise ValueError(
+            f"roles.{advocates[0]}.group: this role becomes a group, with a seat for each option. Remove it"
+        )
 
 
 def _check_role(scenario: ScenarioFields, seat: str) -> None:

@@ -191,6 +191,95 @@ rule_later: |
   - already_there, in each ruling: true if the last version had this flaw too, in whatever words; false if the changes brought it in
   {% endif %}
 
+# A choice among named options.
+frame: |
+  Fix the criteria by which the options will be judged. Draw them from the goal, the constraints and the facts of this case: what must be true a year on for the choice to have been a good one? Add one that the brief does not state only if whoever decides would plainly be sorry to have missed it. Leave out what every option meets alike, and let no two measure the same thing.
+  What you write opens a decision record, for a colleague who reads it a year from now. Use short, plain sentences.
+  Reply in JSON:
+  - context: the situation and what has to be decided, with the figures that matter, in at most {{ words or 100 }} words. Only what you were told, and not the constraints, which are listed after it
+  {% if ids %}
+  - constraints: for {{ ids | join(", ") }}, a name of two to four words. Each is a criterion already, as the user worded it
+  {% endif %}
+  - criteria: the {{ "further " if ids else "" }}ones that can decide it, weightiest first; about five in all{{ ", counting the constraints" if ids else "" }},
+    - name: two to four words
+    - test: what a good option does in this case, in one short sentence
+    - must: true only if the brief rules out an option that fails it
+  - missing_information: facts that you needed and were not given
+
+plead: |
+  {% if sweep %}
+  Everything listed above is already found: do not raise it again in any words. An empty list is right if nothing real is left.
+  {% else %}
+  Make the case for your option, and attack each of its rivals, by the criteria. The judge will check every claim, and one that is false or inflated counts against you.
+  {% endif %}
+  Take each rival in the form that a competent team would build, and follow it through this case: its ordinary day, its peak, a failure, and the likeliest change of plan. Use what you know of how it really behaves, with its limits and prices, and work out the figures from the facts given. A weakness that this case would never meet is no objection.
+  Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:
+  {% if not sweep %}
+  - case: how your option would be used here, and why it meets the weightiest criteria best, in about 200 words
+  {% endif %}
+  {% if follow_ups %}
+  - follow_ups: for {{ follow_ups | join(", ") }}, your reason (a few words if you agree), then the status: resolved only if the answer really settles it, else open
+  {% endif %}
+  - objections: gravest first, one for each cause, and the gravest against every rival,
+    - against: the rival's id
+    - quote: the words of the rival's text or of the brief that it rests on, exactly and no more than needed; empty if there are none to quote
+    - problem: what is wrong, with the rival's name, stated in the first sentence, and then why
+    - scenario: a concrete case that shows it; empty if the problem is plain without one
+    - fix: what whoever chooses the rival would have to do about it; empty if nothing can be done
+    - severity: high (it breaks a must, or defeats the goal), medium (a real cost, which bears on the choice) or low (worth a line)
+  {% if can_repeat %}
+    - repeats: the id of an earlier objection that makes the same point against the same option, else null
+  {% endif %}
+  - missing_information: facts that you needed and were not given
+  - satisfied: true if you have no objection left
+  {% if allowance %}
+  Raise {{ "%d at least and " % least if least else "" }}{{ allowance }} at most. Padding does not count.
+  {% else %}
+  You have used all your objections, so leave that list empty.
+  {% endif %}
+
+defend: |
+  Answer each objection to your option. Give the best defence that there is: which fact is wrong, why the case will not arise here, how it is usually dealt with and what that costs, or that the rivals fare no better. Concede where that defence fails, and waste no words on a defence that you cannot believe. Do not turn your option into another one.
+  Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:
+  - answers: for {{ ids | join(", ") }},
+    - reason: that defence, or how large the cost really is; a few words if the objection only repeats one that you have answered
+    - stance: disputed (the defence holds) or conceded (it fails)
+  - missing_information: facts that you needed and were not given
+
+weigh: |
+  The cases, objections and answers are all advocacy, not evidence. Check each claim yourself, against the brief and against what you know.
+  {% if ids %}
+  Dismiss an objection if its facts are wrong, or this case will not meet it. One that is right but small, or cheaply dealt with, is upheld as low.
+  {% endif %}
+  {% if last %}
+  Judge by the criteria, which are fixed: the musts, and then the rest, weightiest first. An option that fails a must is out. Do not count objections or ratings: find what decides this case. Choose an option whenever a sensible person would on these facts, even narrowly. It is too_close only if the choice turns on a fact that nobody has given, and none_of_these only if every option fails a must or the goal.
+  You are writing a decision record, for a colleague who reads it a year from now and has not seen this debate. So call options by their names, and name no ids, advocates, objections or rulings in your texts. Use short, plain sentences with one idea each, and put names from code in backticks. Say each thing once: the table holds the facts, and the reason says which of them decide. Mark an estimate as one, and claim no more than you have checked.
+  {% endif %}
+  Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:
+  {% if ids %}
+  - rulings: for {{ ids | join(", ") }},
+    - reason: a few words if you uphold it as raised; else, briefly, what refutes it or changes its weight
+    - ruling: upheld (the objection is valid) or dismissed (it is not)
+    - severity: your own view: high (it breaks a must, or defeats the goal), medium (a real cost, which bears on the choice) or low
+  {% endif %}
+  {% if last %}
+  - table: for each option, on each criterion,
+    - finding: the one fact that tells, in about ten words
+    - fit: strong, adequate, weak, fails or unknown
+  - reason: what decides it, and the best argument on the other side with why it does not prevail, in about 130 words: two short paragraphs, with a blank line between them
+  - choice: an option's id, too_close or none_of_these
+  {% endif %}
+  {% if groups %}
+  - summary: what to do and the main reason, in one or two sentences that stand alone at the top
+  - why_not: for each option that loses to your choice, the one reason, in a sentence; else empty
+  - costs: what is accepted with the option that you chose, weightiest first, with every upheld objection to it in exactly one, and those of one cause together; empty if you chose none,
+    - text: the cost, and then what to do about it, in about 25 words
+    - objections: the ids of those behind it, if any
+  - reversed_by: two or three things that could be seen to happen and would make another option the better one, each with its threshold and that option; empty if you chose none
+  - settled_by: the one unknown fact that bears most on the choice between the two best options, how to find it out, and which way each result points. If none will do, what would have to give, or what to consider instead
+  - assumptions: at most three things that the choice rests on and the brief does not state, a short sentence each
+  {% endif %}
+
 # The clerk's jobs.
 pick: |
   Choose who should speak next: {{ ids | join(", ") }}. Reply in JSON with your reason, then the speaker.

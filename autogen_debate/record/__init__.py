@@ -1,10 +1,12 @@
 """What happened in a debate, and what follows from it. Nothing here imports AutoGen."""
 
 from ._carried import Carried, Counts, Origin, Version, Waiver
+from ._choice import Choice
 from ._draft import Draft, find_passage
 from ._events import (
     EVENT,
     Absence,
+    Alternative,
     Brief,
     Call,
     Checkout,
@@ -36,15 +38,19 @@ from ._ledger import Ledger, Objection
 from ._moves import (
     LEAST_NOVELTY,
     MOVE,
+    NO_CHOICE,
     SEVERITIES,
     TRAITS,
     Answer,
     Ballot,
     BaseMove,
     Challenge,
+    Criterion,
     Decision,
     Edit,
     Fields,
+    Fit,
+    Frame,
     Judgement,
     Kind,
     Location,
@@ -59,6 +65,7 @@ from ._moves import (
     Span,
     Speech,
     Task,
+    Weighing,
     Work,
     graver,
 )

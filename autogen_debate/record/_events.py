@@ -28,6 +28,12 @@ class Document(BaseModel):
     """The files and pages of it that could not be read. A proposal that has any is not approved."""
 
 
+class Alternative(Document):
+    """An option that the user named. It has text if it is a file, or was described."""
+
+    title: str
+
+
 class Picture(BaseModel):
     name: str
     """What the text calls it."""
@@ -106,6 +112,8 @@ class Header(BaseModel):
     title: str = ""
     """What the submitted proposal is called."""
     git: Checkout | None = None
+    options: dict[str, Alternative] = Field(default={}, exclude_if=lambda options: not options)
+    """In a choice: by the seat of each one's advocate."""
 
 
 class BaseEvent(BaseModel):

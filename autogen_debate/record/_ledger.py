@@ -11,6 +11,7 @@ from ._draft import Draft, find_passage
 from ._events import Absence, Intervention, Turn
 from ._moves import (
     Answer,
+    Ballot,
     Challenge,
     Decision,
     Edit,
@@ -26,6 +27,7 @@ from ._moves import (
     Ruling,
     Severity,
     Task,
+    Weighing,
     graver,
 )
 
@@ -206,6 +208,8 @@ class Ledger:
                     self._answer(turn, answer)
                 case Judgement() as judgement:
                     self.rule(judgement, in_argument=turn.round > 0)
+                case Ballot(weighing=Weighing(rulings=rulings)):
+                    self.rule(Judgement(rulings=rulings), in_argument=False)
         # After the follow-ups, so that one seat's "resolved" cannot bury another's repeat.
         for objection in list(self.numbered(turns)):
             self._raise(objection, objection.repeats or near_copies.get(objection.id))
@@ -246,6 +250,8 @@ class Ledger:
         original = self.objections.get(repeated or "")
         if original and original.repeats:
             original = self.objections[original.repeats]
+        if original and original.against != objection.against:
+            original = None
         if self.rules >= 2 and original and (original.waiver or (original.overruled and not original.stands)):
             is_graver = graver(original.severity, objection.severity) != original.severity
             original = None if is_graver else original  # The person dismissed or waived a lesser point.

@@ -5,13 +5,19 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-Kind = Literal["speak", "propose", "challenge", "answer", "rule", "position", "vote", "plan", "write"]
+Kind = Literal[
+    "speak", "propose", "challenge", "answer", "rule", "position", "vote", "plan", "write",
+    "frame", "plead", "defend", "weigh",
+]  # fmt: skip
+Fit = Literal["strong", "adequate", "weak", "fails", "unknown"]
 Severity = Literal["high", "medium", "low"]
 Progress = Literal["mended", "partly", "standing", "waived"]
 Span = tuple[int, int]
 Fields = dict[str, str | list[str]]
 
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
+NO_CHOICE = ("too_close", "none_of_these")
+"""What a judge may choose in place of a named option."""
 LEAST_NOVELTY = 0.7
 """A turn with less repeats too much."""
 
@@ -49,6 +55,10 @@ TRAITS: dict[str, Traits] = {
     "rule": Traits(("fields", "actions"), one_speaker=True, indispensable=True, responds=True, decides=True),
     "plan": Traits(one_speaker=True, indispensable=True, shown=True),
     "write": Traits(("files", "run"), indispensable=True, shown=True),
+    "frame": Traits(one_speaker=True, indispensable=True),
+    "plead": Traits(indispensable=True, raises=True, argues=True),
+    "defend": Traits(indispensable=True, responds=True),
+    "weigh": Traits(one_speaker=True, indispensable=True, responds=True, decides=True),
 }
 
 
@@ -82,6 +92,8 @@ class Raise(BaseModel):
     repeats: str | None = None
     location: Location | None = None
     """Where code found the quote."""
+    against: str = Field(default="", exclude_if=lambda seat: not seat)
+    """In a choice, the id of the option that it is about."""
 
 
 class FollowUp(BaseModel):
@@ -163,6 +175,37 @@ class Decision(BaseModel):
     decision: str
 
 
+class Criterion(BaseModel):
+    name: str
+    test: str
+    must: bool = False
+
+
+class Cell(BaseModel):
+    """How one option fares on one criterion."""
+
+    finding: str
+    fit: Fit
+
+
+class Cost(BaseModel):
+    text: str
+    objections: list[str] = []
+
+
+class Weighing(BaseModel):
+    """What a judge of named options finds, beside its choice. Options go by their ids."""
+
+    rulings: dict[str, Ruling] = {}
+    table: dict[str, list[Cell]] = {}
+    summary: str = ""
+    why_not: dict[str, str] = {}
+    costs: list[Cost] = []
+    reversed_by: list[str] = []
+    settled_by: str = ""
+    assumptions: list[str] = []
+
+
 class BaseMove(BaseModel):
     missing_information: list[str] = []
     fields: Fields = {}
@@ -191,6 +234,8 @@ class Challenge(BaseMove):
     satisfied: bool = False
     span: Span | None = None
     """The section that was read; None for the whole proposal."""
+    case: str = Field(default="", exclude_if=lambda case: not case)
+    """An advocate's, for its own option."""
 
 
 class Answer(BaseMove):
@@ -223,6 +268,13 @@ class Ballot(BaseMove):
     scores: dict[str, int] = {}
     order: list[str] = []
     """The order in which the voter read the options."""
+    weighing: Weighing | None = Field(default=None, exclude_if=lambda weighing: weighing is None)
+
+
+class Frame(BaseMove):
+    kind: Literal["frame"] = "frame"
+    context: str
+    criteria: list[Criterion] = Field(min_length=1)
 
 
 class PlannedFile(BaseModel):
@@ -242,6 +294,7 @@ class Work(BaseMove):
 
 
 Move = Annotated[
-    Speech | Proposal | Challenge | Answer | Judgement | Position | Ballot | Plan | Work, Field(discriminator="kind")
+    Speech | Proposal | Challenge | Answer | Judgement | Position | Ballot | Plan | Work | Frame,
+    Field(discriminator="kind"),
 ]
 MOVE: TypeAdapter[Move] = TypeAdapter(Move)

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from statistics import mean
 from string import ascii_uppercase
-from typing import Literal
+from typing import Literal, cast
 
 from pydantic import BaseModel
 
 from ._events import Header, Option, Poll, StepStarted, Turn
-from ._moves import Ballot, Position, Speech
+from ._moves import NO_CHOICE, Ballot, Position, Speech
 
-Result = Literal["winner", "tie", "no_majority", "too_close", "no_quorum"]
+Result = Literal["winner", "tie", "no_majority", "too_close", "none_of_these", "no_quorum"]
 
 
 class Comment(BaseModel):
@@ -111,6 +111,8 @@ def _count(phase: str, poll: Poll, ballots: list[CastBallot]) -> Tally:
     standings.sort(key=lambda standing: -standing.votes)
     counts, missing = [standing.votes for standing in standings], len(poll.voters) - len(whole)
     result = _result(poll, counts, len(whole), len(steady))
+    if steady and steady[0][0] in NO_CHOICE and steady[0][0] not in poll.options:
+        result = cast(Result, steady[0][0])
     # The worst case for the leader: every missing ballot goes to the runner-up.
     swing = missing * (len(counts) - 1 if poll.method == "ranked" else 1)
     upset = [*counts[:1], *(min(count + swing, counts[0]) for count in counts[1:2])]

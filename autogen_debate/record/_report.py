@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from ._alerts import Alert, alerts_of
 from ._carried import Counts, Settled, Version
+from ._choice import Choice, choice_of, standing_against
 from ._events import Call, Execution, Gate, GitRange, Guard, Intervention, Note, Parent, Status
 from ._groups import CheckedGroup, checked_groups
 from ._ledger import Ledger, Objection
@@ -138,6 +139,7 @@ class Report(BaseModel):
     title: str = ""
     """What the submitted proposal is called."""
     git: GitRange | None = None
+    choice: Choice | None = None
     counts: Counts | None = None
     """For a later version: what became of the earlier objections, and how many are new."""
     versions: list[Version] = []
@@ -159,9 +161,12 @@ class Report(BaseModel):
 
     def fails_on(self, severity: Severity) -> bool:
         """Whether the proposal was rejected, or an objection of this severity or higher stands against it."""
-        standing = (item.severity for item in self.objections if item.stands)
+        standing = [item for item in self.objections if item.stands]
+        if self.choice and self.verdict and self.verdict.winner:
+            standing = standing_against(standing, self.tallies[-1].standings[0].label)
         return self.verdict is not None and (
-            self.verdict.decision == "reject" or any(graver(found, severity) == found for found in standing)
+            self.verdict.decision in ("reject", "none_of_these")
+            or any(graver(item.severity, severity) == item.severity for item in standing)
         )
 
 
@@ -177,6 +182,9 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         warnings += outcome.warnings
         unheard += transcript.unheard()
         verdict = _verdict(outcome, ledger, tallies)
+    choice = choice_of(transcript, ledger, counted=verdict is not None and not transcript.veto)
+    if choice and verdict and verdict.winner:
+        _keep_to_winner(verdict, choice)
     warnings += [describe_absences(transcript, [seat]) for seat in unheard]
     for gap in transcript.lasting_gaps():
         warnings.append(transcript.say("absent", name=transcript.name(gap.speaker), cause=gap.message))
@@ -224,11 +232,20 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         unread=transcript.unread,
         authors=header.brief.authors,
         git=header.git and GitRange(**header.git.model_dump()),
+        choice=choice,
     )
     if carried := header.carried:
         report.counts, report.settled = counts_of(report.objections), carried.settled
         report.versions = [*carried.versions, report.as_version()]
     return report
+
+
+def _keep_to_winner(verdict: Verdict, choice: Choice) -> None:
+    """Nobody has to mend an option that lost. Its objections stay in the ledger."""
+    borne = {key for cost in choice.costs for key in cost.objections}
+    verdict.groups = [group for group in verdict.groups if group.objections[0] in borne]
+    verdict.actions = [action for action in verdict.actions if action.objection in borne]
+    verdict.risks = [cost.text for cost in choice.costs]
 
 
 def _verdict(outcome: Outcome, ledger: Ledger, tallies: Sequence[Tally]) -> Verdict | None:

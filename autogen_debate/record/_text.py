@@ -61,5 +61,7 @@ def every_word(move: object) -> list[str]:
         "ranking",
         "order",
         "objections",
+        "against",
+        "fit",
     }
     return [text for key, text in texts(move) if key not in unwritten]

@@ -211,7 +211,15 @@ class Transcript:
     def unheard(self) -> list[str]:
         """The challengers whose last turn failed, or who have not read the whole proposal."""
         draft, challengers = self.ledger.draft, [] if self.header.foregone else self.header.challengers
-        return [seat for seat in challengers if seat in self.absent or not draft.was_read_by(seat)]
+        unheard = [seat for seat in challengers if seat in self.absent or not draft.was_read_by(seat)]
+        return unheard + self._unheard_advocates() if self.header.options else unheard
+
+    def _unheard_advocates(self) -> list[str]:
+        """Those that have not made their case, or have answered none of the objections to their option."""
+        pleaded = {turn.speaker for turn in self.turns if turn.kind == "plead"}
+        answered = {item.against for item in self.ledger.originals if item.answers}
+        silent = {item.against for item in self.ledger.originals if not item.overruled} - answered
+        return [seat for seat in self.header.options if seat not in pleaded or seat in silent]
 
     def tallies(self) -> list[Tally]:
         return tallies(self.header, self.steps, self.turns + self.pending_turns())

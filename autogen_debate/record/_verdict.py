@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ._moves import TRAITS, Decision, Fields
+from ._moves import TRAITS, Decision, Fields, Weighing
 from ._polls import Tally
 from ._transcript import Transcript
 
@@ -45,6 +45,8 @@ def outcome_of(transcript: Transcript) -> Outcome:
         )
     if transcript.nobody_challenged:
         return Outcome(None, say("no_challenger", causes=describe_absences(transcript, transcript.unheard())))
+    if transcript.header.options:
+        return _chosen(transcript)
     deciding = next((step for step in reversed(transcript.steps) if TRAITS[step.kind].decides), None)
     return _counted(transcript, transcript.tallies()[-1]) if deciding and deciding.poll else _ruled(transcript)
 
@@ -82,6 +84,25 @@ def _ruled(transcript: Transcript) -> Outcome:
         ledger.fields,
         decided_by=person,
         instead=instead if ledger.rules >= 2 else "",
+    )
+
+
+def _chosen(transcript: Transcript) -> Outcome:
+    """An option wins only if each was heard, and the judge chose it in both orders."""
+    say, tallies = transcript.say, transcript.tallies()
+    if unheard := transcript.unheard():
+        return Outcome(None, say("option_unheard", causes=describe_absences(transcript, unheard)))
+    if not tallies or tallies[-1].missing:
+        return Outcome(None, say("no_ruling"))
+    tally = tallies[-1]
+    agreed, last = len({ballot.ranking[0] for ballot in tally.ballots}) == 1, tally.ballots[-1]
+    weighing = last.weighing or Weighing()
+    reason = (weighing.summary or last.reason) if agreed else say("readings_differ")
+    return Outcome(
+        tally.result,
+        transcript.closing.reason if transcript.closing else say("ruled"),
+        grounds=Decision(reason=reason, decision=tally.result, assumptions=weighing.assumptions),
+        winner=tally.standings[0].text if tally.result == "winner" else None,
     )
 
 

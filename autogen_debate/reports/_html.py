@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from ..record import SEVERITIES, Report, SeatEvent, Transcript, label, printable, say
 from . import _figures, _progress
+from ._decision import readings, sections, title_of
 from ._escaping import prose
 from ._layout import blocks, flattened
 from ._phrases import deeds, headline, is_review, lowered, place, sentence_pair, severity_changes, tally
@@ -46,6 +47,9 @@ def report_values(transcript: Transcript, report: Report) -> dict[str, Any]:
         "headline": say(report.language, "in_progress") if report.status == "running" else headline(report),
         "objections": sorted(originals, key=lambda item: (not item.stands, SEVERITIES.index(item.severity))),
         "is_review": is_review(report),
+        "decision_record": sections(report),
+        "readings": readings(report),
+        "title_of": partial(title_of, report),
         "place": partial(place, report=report),
         "severity_changes": severity_changes(report),
         "sentence_pair": partial(sentence_pair, language=report.language),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..record import SEVERITIES, Objection, Report, Usage, Verdict
+from ._decision import readings, title_of
 from ._markup import bullets, escape, fenced, table
 from ._phrases import headline, severity_changes, tally
 from ._proceedings import Proceedings
@@ -49,7 +50,11 @@ class Writer(Proceedings):
         yield from self.opening()
         if report.gate and report.gate.seat:  # The rest may hold what that seat is not to see.
             return
-        yield from self.tallies()
+        if report.choice:
+            yield from self.comparison()
+            yield from self.section("ruling", map(escape, readings(report)))
+        else:
+            yield from self.tallies()
         groups = (
             verdict.groups if verdict and len(verdict.groups) < sum(item.stands for item in self.objections) else []
         )
@@ -85,7 +90,10 @@ class Writer(Proceedings):
         changes = (
             {action.objection: action.what for action in self.report.verdict.actions} if self.report.verdict else {}
         )
-        if standing := [item for item in self.objections if item.stands]:
+        standing = [item for item in self.objections if item.stands]
+        if self.report.choice and self.report.verdict:
+            standing = [item for item in standing if item.id in changes]
+        if standing:
             yield bullets(
                 f"{self.title(item)} {self.field(self.say('fix'), escape(changes.get(item.id, item.fix)))}"
                 for item in standing
@@ -140,7 +148,10 @@ class Writer(Proceedings):
             yield fenced(turn.text)
 
     def title(self, objection: Objection) -> str:
-        return f"{objection.id} ({self.label(objection.severity)}) {escape(objection.problem)}"
+        problem = escape(objection.problem)
+        if objection.against:
+            problem = self.field(self.say("against", option=escape(title_of(self.report, objection.against))), problem)
+        return f"{objection.id} ({self.label(objection.severity)}) {problem}"
 
     def objection(self, objection: Objection) -> Iterator[str]:
         yield f"### {self.title(objection)}"

@@ -17,9 +17,13 @@ def bullets(lines: Iterable[str]) -> str:
 
 
 def table(columns: str, rows: Iterable[Sequence[object]]) -> str:
+    return grid([columns.split(" | "), *rows])
+
+
+def grid(rows: Sequence[Sequence[object]]) -> str:
     """A pipe ends a cell even inside a code span, and only in a table does a backslash there escape it."""
-    body = (" | ".join(str(cell).replace("|", r"\|") for cell in row) for row in rows)
-    lines = [columns, " | ".join("---" for _ in columns.split("|")), *body]
+    lines = [" | ".join(str(cell).replace("|", r"\|") for cell in row) for row in rows]
+    lines.insert(1, " | ".join("---" for _ in rows[0]))
     return "\n".join(f"| {line} |" for line in lines)
 
 

@@ -1,9 +1,9 @@
 """A review as one page: the decision and its case, the changes required, and the minor points."""
 
 from collections.abc import Iterator
-from textwrap import dedent
 
-from ..record import CheckedGroup, Report, Verdict
+from ..record import CheckedGroup, Choice, Report, Verdict
+from ._decision import readings
 from ._layout import blocks, flattened
 from ._markdown import Writer
 from ._markup import bullets, escape, fenced
@@ -15,7 +15,10 @@ def to_memo(report: Report, *, stored: bool = True) -> str:
     """A vote, or a debate with no verdict, has no shorter form than its report."""
     writer = _MemoWriter(report)
     writer.stored = stored
-    parts = writer.memo(report.verdict) if report.verdict and is_review(report) else writer.whole()
+    if report.verdict and report.choice:
+        parts = writer.decision_record(report.verdict, report.choice)
+    else:
+        parts = writer.memo(report.verdict) if report.verdict and is_review(report) else writer.whole()
     return "\n\n".join(parts) + "\n"
 
 
@@ -56,6 +59,26 @@ class _MemoWriter(Writer):
         yield from self.section("versions", map(escape, version_lines(report)))
         yield from self.closing(verdict.groups)
 
+    def decision_record(self, verdict: Verdict, choice: Choice) -> Iterator[str]:
+        report = self.report
+        yield f"# {escape(headline(report))}"
+        yield self.field(self.say("question"), escape(report.question))
+        yield self.field(self.say("date"), choice.date.isoformat())
+        yield from self.case(verdict)
+        yield from self.origin()
+        yield from self.warnings(report.warnings)
+        yield from self.comparison()
+        yield from self.statements()
+        yield from self.section("interventions", map(self.intervention, report.interventions))
+        yield "---"
+        behind = [
+            self.say("behind_cost", number=number, ids=", ".join(cost.objections))
+            for number, cost in enumerate(choice.costs, 1)
+            if cost.objections
+        ]
+        trail = [*map(escape, readings(report)), tally(report), *behind]
+        yield self.say("full_stop").join([*trail, self.say("see_full", id=report.id) if self.stored else ""]).rstrip()
+
     def change(self, number: int, group: CheckedGroup) -> Iterator[str]:
         notes = "; ".join(self.notes(group))
         yield f"### {number}. {escape(group.title)}" + (f" ({notes})" if notes else "")
@@ -66,15 +89,6 @@ class _MemoWriter(Writer):
             opening = change.pop(0) if blocks(group.change)[0].shape == "paragraph" else ""
             yield self.field(f"**{self.say('smallest_change')}**", opening).rstrip()
             yield from change
-
-    def paragraphs(self, text: str) -> Iterator[str]:
-        for shape, lines in blocks(text):
-            if shape == "list":
-                yield bullets(map(escape, lines))
-            elif shape == "code":
-                yield fenced(dedent("\n".join(lines)))
-            else:
-                yield ("> " if shape == "quote" else "") + escape(" ".join(lines))
 
     def minor(self, group: CheckedGroup) -> str:
         notes = [place(group, self.report)] if group.location else []

@@ -7,7 +7,9 @@ from ..record import SEVERITIES, CheckedGroup, Intervention, Objection, Report, 
 
 def headline(report: Report) -> str:
     if verdict := report.verdict:
-        return say(report.language, "decision", decision=verdict.winner or label(report.language, verdict.decision))
+        options = report.choice.options if report.choice else []
+        winner = next((option.title for option in options if option.name == verdict.winner), verdict.winner)
+        return say(report.language, "decision", decision=winner or label(report.language, verdict.decision))
     return say(report.language, "waiting" if report.status == "waiting" else "no_verdict")
 
 

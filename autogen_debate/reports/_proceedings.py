@@ -1,9 +1,12 @@
 """The parts of a Markdown report that are not the ledger: votes, statements, files and gates."""
 
 from collections.abc import Iterator
+from textwrap import dedent
 
 from ..record import Fields, Gate, Intervention, Standing, Tally
-from ._markup import Page, bullets, escape, fenced
+from ._decision import sections
+from ._layout import blocks
+from ._markup import Page, bullets, escape, fenced, grid
 from ._phrases import deeds
 
 
@@ -16,6 +19,28 @@ class Proceedings(Page):
             elif value:
                 yield title
                 yield bullets(map(escape, value))
+
+    def paragraphs(self, text: str) -> Iterator[str]:
+        for shape, lines in blocks(text):
+            if shape == "list":
+                yield bullets(map(escape, lines))
+            elif shape == "code":
+                yield fenced(dedent("\n".join(lines)))
+            else:
+                yield ("> " if shape == "quote" else "") + escape(" ".join(lines))
+
+    def comparison(self) -> Iterator[str]:
+        """The body of a decision record."""
+        for section in sections(self.report):
+            yield f"## {escape(section.heading)}"
+            yield from self.paragraphs(section.text)
+            if section.points:
+                yield bullets(self._point(escape(lead), escape(text)) for lead, text in section.points)
+            if section.rows:
+                yield grid([list(map(escape, row)) for row in section.rows])
+
+    def _point(self, lead: str, text: str) -> str:
+        return self.field(f"**{lead}**", text) if lead and text else lead or text
 
     def tallies(self) -> Iterator[str]:
         tallies = self.report.tallies

@@ -100,7 +100,7 @@ def _has_work(
     match phase.kind:
         case "propose":
             return not done and not (phase.stage == "opening" and ledger.submitted is not None)
-        case "challenge":
+        case "challenge" | "plead":
             if done:
                 return False
             if round_ > max(transcript.granted_until, 1) and _has_reread(ledger, seat):
@@ -113,10 +113,12 @@ def _has_work(
         case "answer":
             # Answers go in order, so the last objection is the likeliest to lack one.
             return any(objection.needs_answer for objection in reversed(ledger.objections.values()))
+        case "defend":
+            return any(objection.against == seat for objection in ledger.to_answer())
         case "rule":
             heard_more = bool(transcript.turns) and transcript.turns[-1].kind != "rule"
             return heard_more or ledger.decision is None
-        case "vote":
+        case "vote" | "weigh":
             # A vote straight after another would only repeat it.
             last = transcript.turns[-1] if transcript.turns else None
             repeat = last is not None and last.kind == "vote" and last.phase != phase.name

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, ScenarioError
-from ..formats import Scenario
+from ..formats import NamedOption, Scenario
 from ..history import GAIN, with_versions
 from ..models import Connect, ModelFailure, connect
 from ..record import Document, Report, Transcript
@@ -51,6 +51,9 @@ class Service:
         brief, scenario = transcript.header.brief, resumed(transcript.runs[-1].scenario, models, **fields)
         stored: dict[str, Any] = {"question": brief.question, "proposal": brief.proposal, "files": brief.documents}
         stored |= {"language": transcript.header.language, "carried": transcript.header.carried}
+        stored["options"] = [
+            NamedOption(name=item.name, text=item if item.text else "") for item in transcript.header.options.values()
+        ]
         return scenario.model_copy(update=stored)
 
     def resume(self, transcript: Transcript, models: Sequence[str] = (), here: bool = False, **fields: Any) -> Engine:

@@ -9,7 +9,7 @@ from autogen_core.models import RequestUsage
 
 from ..errors import ScenarioError
 from ..formats import Scenario
-from ..record import Report, label
+from ..record import NO_CHOICE, Report, label
 
 NO_VERDICT = "no_verdict"
 VOTE_RESULTS = ("winner", "tie", "no_majority", "too_close")
@@ -39,6 +39,8 @@ def routable(text: str, report: Report, scenario: Scenario) -> str:
 
 
 def _results_of_votes(scenario: Scenario) -> list[str]:
+    if scenario.phases_that("weigh"):
+        return ["winner", *NO_CHOICE]
     votes = scenario.phases_that("vote")
     return [*VOTE_RESULTS, *scenario.seats_of(name for phase in votes for name in phase.between)] if votes else []
 

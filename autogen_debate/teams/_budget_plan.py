@@ -78,7 +78,7 @@ class BudgetPlanner:
 
     def _aftermath(self, step: StepStarted, readers: Sequence[Phase]) -> Callable[[int], Cost]:
         """The judge reads whatever this step adds, and rules on each new objection."""
-        if not (backends := self.speakers[self.scenario.seats_that("rule", "vote")[-1]].backends):
+        if not (backends := self.speakers[self.scenario.seats_that("rule", "vote", "weigh")[-1]].backends):
             return no_aftermath
         judge, readings = backends[0].model, sum(map(self._readings, readers)) or 1
         per_objection = _prompt_tokens(judge, "", Request(ONE_RULING))
@@ -91,7 +91,7 @@ class BudgetPlanner:
         return aftermath
 
     def _readings(self, phase: Phase) -> int:
-        return len(self.scenario.speakers(phase)) * (2 if phase.between else 1)
+        return len(self.scenario.speakers(phase)) * (2 if phase.between or phase.kind == "weigh" else 1)
 
     async def _expected(self, step: StepStarted, usual_reply: int) -> Cost:
         total = Cost()

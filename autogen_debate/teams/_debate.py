@@ -194,7 +194,7 @@ class Debate:
             return self.end("no_verdict", self._halt)
         await self._run_code()
         slots = list(upcoming(scenario, transcript))
-        if self._challengers_are_down():
+        if self._challengers_are_down() or self._option_goes_unheard(slots):
             return self._conclude()
         if not transcript.steps and not await self._planner.covers_a_verdict(slots):
             return self.end("no_verdict", transcript.say("budget_too_small"))
@@ -272,6 +272,10 @@ class Debate:
         transcript = self.transcript
         tried = all(seat in transcript.absent for seat in transcript.header.challengers) and not transcript.owed
         return transcript.nobody_challenged and tried
+
+    def _option_goes_unheard(self, slots: Sequence[Slot]) -> bool:
+        next_is_verdict = bool(slots) and slots[0].phase.kind == "weigh"
+        return next_is_verdict and bool(self.transcript.unheard())
 
     def _conclude(self) -> None:
         outcome = outcome_of(self.transcript)

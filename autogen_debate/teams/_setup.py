@@ -32,6 +32,7 @@ from ..models import (
     priced,
 )
 from ..record import Brief, Document, Header, RunStarted, Transcript, detect_language, encodable, say
+from ._advocates import add_options, seat_advocates
 from ._conversation import Submission
 
 Clients = ChatCompletionClient | Sequence[ChatCompletionClient]
@@ -72,6 +73,7 @@ class Panel:
         self.resources, self.skipped, self._connect = resources, list[str](), connect
         self.scenario = scenario.model_copy(deep=True)
         self._memories, self._workbenches = resources.memories, resources.workbenches
+        seat_advocates(self.scenario, Reader(self.skipped, html_as_source=scenario.html_as_source))
         self._check_resources()
         self._read_documents()
         self._connected: dict[object, Model] = {}
@@ -220,8 +222,9 @@ class Panel:
         if proposal is None and isinstance(scenario.proposal, Document):
             proposal = scenario.proposal
         question = encodable(question.strip() or scenario.question.strip())
-        if not question and proposal is None:
-            raise InputError("There is nothing to debate. Give a question, a proposal or both.")
+        if not question and (proposal is None or scenario.options):
+            wanted = " that the options answer" if scenario.options else ", a proposal or both"
+            raise InputError(f"There is nothing to debate. Give a question{wanted}.")
         if proposal is None and scenario.seats_that("challenge") and not scenario.seats_that("propose"):
             raise InputError(
                 f"The format {scenario.name} drafts nothing itself. Give the text to review as --proposal."
@@ -231,7 +234,7 @@ class Panel:
         language = scenario.language or detect_language(question or (proposal.text if proposal else ""))
         if language == "und" and proposal and detect_language(proposal.text) == "en" and question.isascii():
             language = "en"
-        return Header(
+        header = Header(
             format=scenario.name,
             language=language,
             names={seat: scenario.display_name(seat, language) for seat in scenario.roles},
@@ -256,6 +259,7 @@ class Panel:
                 **scenario.model_dump(include={"background", "goal", "constraints", "focus", "pinned"}),
             ),
         )
+        return add_options(header, scenario)
 
     def header_for(self, submission: Submission) -> Header:
         header = self.header(submission.question, submission.proposal)

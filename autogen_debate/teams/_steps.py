@@ -48,13 +48,14 @@ def step_of(phase: Phase, round_: int, seats: Sequence[str], scenario: Scenario,
         round=round_,
         kind=phase.kind,
         speakers=list(dict.fromkeys(seats)),
-        poll=_poll(phase, scenario, transcript) if phase.kind == "vote" else None,
+        poll=_poll(phase, scenario, transcript) if phase.kind in ("vote", "weigh") else None,
     )
 
 
 def _poll(phase: Phase, scenario: Scenario, transcript: Transcript) -> Poll:
     voters = scenario.speakers(phase)
     sides = {seat: Option(text=transcript.name(seat), authors=[seat]) for seat in scenario.seats_of(phase.between)}
+    sides |= {seat: Option(text=item.name, authors=[seat]) for seat, item in transcript.header.options.items()}
     by_models = not all(scenario.roles[seat].person for seat in voters)
     return Poll(
         method="scored" if sides else phase.method,
@@ -67,7 +68,7 @@ def _poll(phase: Phase, scenario: Scenario, transcript: Transcript) -> Poll:
 
 
 def is_needed_for_verdict(slot: Slot) -> bool:
-    return slot.phase.stage == "closing" and slot.phase.kind in ("rule", "vote", "write")
+    return slot.phase.stage == "closing" and slot.phase.kind in ("rule", "vote", "weigh", "write")
 
 
 def can_be_left_out(phase: Phase) -> bool:

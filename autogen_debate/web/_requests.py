@@ -50,6 +50,11 @@ class NewDebate(Draft):
     question: Text = ""
     proposal: Text | Upload | None = Field(default=None, description="The text under review, or an upload.")
     files: list[Upload] = Field(default=[], max_length=MAX_UPLOADS, description="Background.")
+    options: list[Text | Upload] = Field(
+        default=[],
+        max_length=MAX_UPLOADS,
+        description="Names or uploads to choose among. They select the format choice.",
+    )
     background: Text | None = None
     goal: Text | None = None
     constraints: list[Text] | None = None

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import ScenarioError
 from ..evidence import Reader
-from ..formats import CLERK, Scenario, from_data, from_format, parse_yaml
+from ..formats import CLERK, Scenario, default_format, from_data, from_format, parse_yaml
 from ..models import default_spec, parse_spec
 from ..service import parsed_flag, seated
 from ._requests import Draft, NewDebate, Upload
@@ -56,6 +56,8 @@ class Settings:
         proposal = (
             Upload(name="proposal", text=request.proposal) if isinstance(request.proposal, str) else request.proposal
         )
+        if "format" not in request.model_fields_set:
+            request = request.model_copy(update={"format": default_format(request.options)})
         as_source = self.outline(request).html_as_source
         scenario = self.outline(
             request,
@@ -64,6 +66,10 @@ class Settings:
             question=request.question or None,
             proposal=proposal and proposal.read(Reader(skipped, allow_empty=True, html_as_source=as_source)),
             files=[upload.read(Reader(skipped, html_as_source=as_source)) for upload in request.files],
+            options=[
+                item if isinstance(item, str) else item.read(Reader(skipped, html_as_source=as_source))
+                for item in request.options
+            ],
         )
         fitting = [flag for flag in self.models if _is_known(parsed_flag(flag)[0] or CLERK, scenario)]
         unknown = [role for role in request.models if not _is_known(role, scenario)]

@@ -45,13 +45,28 @@ def judgement(request, decision="revise", ruling="upheld", **more):
     }
 
 
+def inputs_for(format):
+    """What any format can debate."""
+    return {"options": ["Shard", "Archive", "Wait"]} if format == "choice" else {"proposal": PROPOSAL}
+
+
+def rivals_in(request):
+    return request.schema["properties"]["objections"]["items"]["properties"].get("against", {}).get("enum", [])
+
+
 def default_reply(request):
     keys = request.keys
+    if "objections" in keys and (rivals := rivals_in(request)):
+        raised = [objection(f"{request.seat} finds a gap in {rival}.", against=rival) for rival in rivals]
+        opening = {"case": f"{request.seat} makes its case."}
+        return opening | challenge(request, *raised) if "case" in keys else challenge(request)
     if "objections" in keys:
         quote, problem = FLAWS.get(request.seat, ("", f"{request.seat} finds a gap."))
         return challenge(request) if problem in request.prompt else challenge(request, objection(problem, quote))
     if "answers" in keys:
         return answer(request)
+    if "table" in keys:
+        return filled(request.schema) | {"choice": min(request.schema["properties"]["choice"]["enum"][:-2])}
     if "rulings" in keys or "earlier" in keys or "decision" in keys:
         allowed = request.schema["properties"].get("decision", {}).get("enum", ["revise"])
         return filled(request.schema) | judgement(request, "revise" if "revise" in allowed else allowed[0])

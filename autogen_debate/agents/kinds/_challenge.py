@@ -125,6 +125,8 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
         lines = [self.entry(key, item.status, item.reason) for key, item in move.follow_ups.items()]
         for raised in move.objections:
             again = f" ({say('repeats', id=raised.repeats)})" if raised.repeats else ""
+            if option := self.header.options.get(raised.against):
+                again += f" ({say('against', option=option.title)})"
             lines.append(f"[{label(self.header.language, raised.severity)}] {one_line(raised.problem)}{again}")
             if raised.fix:
                 lines.append(f"  {say('fix')}: {one_line(raised.fix)}")
@@ -163,4 +165,4 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
 
 def _identity(raised: Raise) -> tuple[object, ...]:
     """The same words about another passage are another flaw."""
-    return raised.problem, raised.location or raised.quote
+    return raised.problem, raised.location or raised.quote, raised.against

@@ -50,17 +50,19 @@ class VoteHandler(Handler[Ballot], kind="vote"):
             choice = {"ranking": listed(one_of(order), len(order), len(order))}
         elif method == "scored":
             choice = {"scores": record(**dict.fromkeys(order, whole_number(1, 10)))} | choice
-        prompt, more = (
-            {"share": "vote", "ranked": "rank", "scored": "score"}[method],
-            self._ballots_cast() + 1 < self.poll.orders,
-        )
+        prompt, more = {"share": "vote", "ranked": "rank", "scored": "score"}[method], not self.is_last_reading
         return Task(prompt, record(reason=text(2), **choice, **self.fields()), {"ids": order}, self.field_keys(), more)
 
     def calls(self, chunk: Chunk) -> int:
         return self.poll.orders
 
     def _ballots_cast(self) -> int:
-        return sum(turn.speaker == self.seat for turn in latest_turns(self.transcript, self.phase))
+        ballots = self.transcript.moves(Ballot, latest_turns(self.transcript, self.phase))
+        return sum(turn.speaker == self.seat for turn, _ in ballots)
+
+    @property
+    def is_last_reading(self) -> bool:
+        return self._ballots_cast() + 1 >= self.poll.orders
 
     def reading_order(self) -> list[str]:
         """Each voter starts elsewhere, and a second reading turns round."""

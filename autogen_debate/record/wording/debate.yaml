@@ -19,6 +19,7 @@ value_conceded: {en: conceded, zh: 承认}
 value_tie: {en: a tie, zh: 平局}
 value_no_majority: {en: no majority, zh: 未达多数}
 value_too_close: {en: too close, zh: 难分胜负}
+value_none_of_these: {en: none of these, zh: 均不可取}
 
 default_question: {en: "Should this proposal go ahead?", zh: 这个方案是否可行？}
 
@@ -51,6 +52,28 @@ no_quorum:
 ballots_missing:
   en: "The vote has no result: a missing ballot might change it. {causes}"
   zh: "表决没有结果：缺失的选票可能改变结果。{causes}"
+
+# Choices
+advocate_for: {en: "{name} for {option}", zh: "{option} 的{name}"}
+against: {en: "Against {option}", zh: "针对 {option}"}
+option_unheard:
+  en: "An option went unheard, so none is chosen. {causes}"
+  zh: "有选项未能得到陈述，因此不作选择。{causes}"
+readings_differ:
+  en: What is known does not separate the options. The choice changed with the order in which they were read.
+  zh: 现有信息不足以分出高下：调换选项的阅读顺序后，结论随之改变。
+guard_must: {en: "the option chosen fails a criterion that must be met: {detail}", zh: "所选方案未满足必须满足的标准：{detail}"}
+guard_incomplete: {en: the table or the deciding fact is missing., zh: 缺少对比表或决定性的事实。}
+how_frame:
+  en: "Write the context on the first line, and then one criterion a line, as 'NAME: TEST'."
+  zh: "第一行写背景，其后每行一条标准，格式为 '名称: 检验方法'。"
+how_plead:
+  en: "Write your case, and then one objection a line, as 'option_2 high: PROBLEM'."
+  zh: "先写下你的主张，其后每行一条异议，格式为 'option_2 高: 问题'。"
+how_defend: {en: "Answer each objection.", zh: 请答复每条异议。}
+how_weigh:
+  en: "Write your choice and why, as '{example}|too_close|none_of_these: REASON'."
+  zh: "请写下你的选择和理由，格式为 '{example}|too_close|none_of_these: 理由'。"
 
 # Guards
 sent_back: {en: "{name} was asked again: {fault}", zh: "已要求{name}重新发言：{fault}"}

@@ -120,6 +120,30 @@ no_change_found:
   en: "The model saw a mend, but quoted nothing that was added, moved or taken out: {reason}"
   zh: "模型认为已修复，但没有引出任何新增、移动或删去的文字：{reason}"
 
+# The decision record
+date: {en: Date, zh: 日期}
+context: {en: Context, zh: 背景}
+criteria: {en: Criteria, zh: 评判标准}
+criterion: {en: Criterion, zh: 标准}
+a_must: {en: "{name} (must)", zh: "{name}（必须满足）"}
+options_compared: {en: Options compared, zh: 选项对比}
+fit_strong: {en: Strong, zh: 优}
+fit_adequate: {en: Adequate, zh: 可}
+fit_weak: {en: Weak, zh: 弱}
+fit_fails: {en: Fails, zh: 不满足}
+fit_unknown: {en: Unknown, zh: 未知}
+why: {en: "Why {option}", zh: "为什么选 {option}"}
+case_for: {en: "The case for {option}", zh: "选 {option} 的理由"}
+why_too_close: {en: Why it is too close, zh: 为什么难分胜负}
+why_none_of_these: {en: Why none will do, zh: 为什么均不可取}
+why_not: {en: Why not the others, zh: 为什么不选其他}
+costs: {en: What it costs, zh: 代价}
+reversed_by: {en: What would reverse it, zh: 何时应当改选}
+settled_by: {en: What would settle it, zh: 什么能定下来}
+assumed: {en: Assumptions, zh: 假设}
+reading: {en: "Reading {first} first, the judge found: {choice}", zh: "先读 {first} 时，裁判的结论：{choice}"}
+behind_cost: {en: "Behind cost {number}: {ids}", zh: "第 {number} 项代价源自 {ids}"}
+
 # Alerts
 alerts: {en: Alerts, zh: 提醒}
 alert_token_spike:
