@@ -8,7 +8,7 @@ from .errors import DebateError, InputError, ScenarioError, SelectorError, Store
 if TYPE_CHECKING:
     from .formats import Phase, Role, Scenario
     from .record import Report
-    from .reports import to_markdown
+    from .reports import to_markdown, to_memo
     from .store import Store
     from .teams import DebateAgent, DebateTeam
     from .verification import verify
@@ -27,6 +27,7 @@ __all__ = [
     "Store",
     "StoreError",
     "to_markdown",
+    "to_memo",
     "verify",
 ]
 
@@ -40,6 +41,7 @@ _HOMES = {
     "Scenario": ".formats",
     "Store": ".store",
     "to_markdown": ".reports",
+    "to_memo": ".reports",
     "verify": ".verification",
 }
 

@@ -88,7 +88,7 @@ async def test_with_no_winner_the_record_says_what_would_settle_it(choose, serve
     memo = to_memo(report)
     assert re.findall("^## (.*)", memo, re.MULTILINE)[3:] == [*headings, "What would settle it"]
     assert "Measure the peak." in memo
-    assert report.fails_on("high") == (decision == "none_of_these")
+    assert report.model_copy(update={"objections": []}).fails_on("high") == (decision == "none_of_these")
 
 
 @pytest.mark.parametrize("key", ["case", "answers"])
@@ -276,7 +276,9 @@ def test_the_api_takes_names_and_uploads_and_reads_no_file(site, server, tmp_pat
     (secret := tmp_path / "secret.md").write_text("Not for the model.")
     options = [str(secret), {"name": "plan.md", "text": "One primary, one replica."}]
     server.script = judge(KAFKA)
-    report = site.get(site.debate(question=QUESTION, options=options)).json
+    address = site.debate(question=QUESTION, options=options)
+    site.get(f"{address}/events")  # It ends with the debate.
+    report = site.get(address).json
     assert (report["format"], report["verdict"]["winner"]) == ("choice", "plan.md")
     assert "One primary, one replica." in server.requests[0].prompt
     assert not any("Not for the model." in request.prompt for request in server.requests)

@@ -7,7 +7,7 @@ import pytest
 PUBLIC = {
     "autogen_debate": {
         "DebateAgent", "DebateError", "DebateTeam", "InputError", "Phase", "Report", "Role", "Scenario",
-        "ScenarioError", "SelectorError", "Store", "StoreError", "to_markdown", "verify",
+        "ScenarioError", "SelectorError", "Store", "StoreError", "to_markdown", "to_memo", "verify",
     },
     "autogen_debate.models": {"EmbeddedChatCompletionClient", "client_for"},
     "autogen_debate.selectors": {"Floor", "ModelSelector", "PhaseSelector", "RoundRobinSelector", "Step"},

@@ -91,7 +91,7 @@ class BudgetPlanner:
         return aftermath
 
     def _readings(self, phase: Phase) -> int:
-        return len(self.scenario.speakers(phase)) * (2 if phase.between or phase.kind == "weigh" else 1)
+        return len(self.scenario.speakers(phase)) * (2 if phase.between or self.transcript.header.options else 1)
 
     async def _expected(self, step: StepStarted, usual_reply: int) -> Cost:
         total = Cost()

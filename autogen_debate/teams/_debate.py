@@ -15,6 +15,7 @@ from ..guards import Referee, TurnInspector, load
 from ..interop import tracer
 from ..models import CallContext
 from ..record import (
+    TRAITS,
     Absence,
     Closing,
     Event,
@@ -274,8 +275,8 @@ class Debate:
         return transcript.nobody_challenged and tried
 
     def _option_goes_unheard(self, slots: Sequence[Slot]) -> bool:
-        next_is_verdict = bool(slots) and slots[0].phase.kind == "weigh"
-        return next_is_verdict and bool(self.transcript.unheard())
+        next_is_verdict = bool(slots) and TRAITS[slots[0].phase.kind].decides
+        return next_is_verdict and bool(self.transcript.header.options and self.transcript.unheard())
 
     def _conclude(self) -> None:
         outcome = outcome_of(self.transcript)

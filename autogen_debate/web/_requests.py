@@ -54,6 +54,7 @@ class NewDebate(Draft):
         default=[],
         max_length=MAX_UPLOADS,
         description="Names or uploads to choose among. They select the format choice.",
+        exclude_if=lambda options: not options,  # A request that 0.1.0 stored keeps its digest.
     )
     background: Text | None = None
     goal: Text | None = None
