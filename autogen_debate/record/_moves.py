@@ -264,7 +264,10 @@ class Ballot(BaseMove):
     kind: Literal["vote"] = "vote"
     reason: str
     ranking: list[str]
-    """The choice, or in a ranked vote every option, best first. It counts, whatever the scores say."""
+    """The choice, or in a ranked vote every option, best first. It counts, whatever the scores say.
+
+    It is empty in a turn that only gives a batch of rulings.
+    """
     scores: dict[str, int] = {}
     order: list[str] = []
     """The order in which the voter read the options."""

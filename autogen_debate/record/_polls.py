@@ -85,7 +85,7 @@ def tallies(header: Header, steps: Sequence[StepStarted], turns: Sequence[Turn])
             ballots = [
                 CastBallot(**turn.move.model_dump(), by=turn.speaker)
                 for turn in turns
-                if turn.step in numbers and isinstance(turn.move, Ballot)
+                if turn.step in numbers and isinstance(turn.move, Ballot) and turn.move.ranking
             ]
             tally = _count(vote[-1].phase, poll, ballots)
             _attach_comments(tally, header, [turn for turn in turns if turn.step < vote[0].step])

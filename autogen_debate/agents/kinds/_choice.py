@@ -14,7 +14,6 @@ from ...record import (
     Document,
     Fit,
     Frame,
-    Judgement,
     Objection,
     Weighing,
     one_line,
@@ -192,24 +191,24 @@ class WeighHandler(_OnOptions, VoteHandler, kind="weigh"):
             }
         return Task("weigh", record(**keys), {"ids": ids, "last": not chunk.partial, "groups": writes}, [], not writes)
 
-    def read(self, reply: Reply, task: Task, chunk: Chunk) -> Any:
+    def read(self, reply: Reply, task: Task, chunk: Chunk) -> Ballot:
         if chunk.partial:
-            return Judgement.model_validate(reply)
+            return Ballot(reason="", ranking=[], weighing=Weighing(**reply))
         table = {seat: [row[key] for key in self.criteria] for seat, row in (reply.get("table") or {}).items()}
         weighing = Weighing.model_validate(reply | {"table": table})
         for cost in weighing.costs:
             cost.objections = re.findall(r"O\d+", " ".join(cost.objections).upper())
         return super().read(reply | {"weighing": weighing}, task, chunk)
 
-    def describe(self, move: Ballot | Judgement) -> list[str]:
-        rulings = move.rulings if isinstance(move, Judgement) else (move.weighing or Weighing()).rulings
+    def describe(self, move: Ballot) -> list[str]:
+        rulings = move.weighing.rulings if move.weighing else {}
         lines = [self.entry(key, item.ruling, item.reason) for key, item in rulings.items()]
-        if isinstance(move, Ballot):
+        if move.ranking:
             lines.append(f"{self.named(move.ranking[0])}: {one_line(move.reason)}")
         return lines
 
-    def faults(self, move: Ballot | Judgement, task: Task) -> Iterator[Fault]:
-        if not isinstance(move, Ballot) or not (weighing := move.weighing):
+    def faults(self, move: Ballot, task: Task) -> Iterator[Fault]:
+        if not move.ranking or not (weighing := move.weighing):
             return
         if not weighing.table or (task.values["groups"] and not weighing.settled_by.strip()):
             yield Fault("incomplete", "it lacks the table or settled_by; give every key")

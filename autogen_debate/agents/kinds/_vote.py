@@ -58,7 +58,7 @@ class VoteHandler(Handler[Ballot], kind="vote"):
 
     def _ballots_cast(self) -> int:
         ballots = self.transcript.moves(Ballot, latest_turns(self.transcript, self.phase))
-        return sum(turn.speaker == self.seat for turn, _ in ballots)
+        return sum(turn.speaker == self.seat for turn, ballot in ballots if ballot.ranking)
 
     @property
     def is_last_reading(self) -> bool:
