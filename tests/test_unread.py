@@ -101,7 +101,7 @@ async def test_code_review_and_verify_see_the_scripts_of_a_page(server, review, 
     server.script = lambda request: challenge(request, flaw) if "objections" in request.keys else None
     report = await review(format="code-review", proposal=Path("index.html"))
     assert report.objections[0].location.line == 2
-    server.script = lambda request: {"quote": "", "reason": "It is gone.", "met": True}
+    server.script = lambda request: {"removed": "eval(location.hash)", "reason": "It is gone.", "met": True}
     assert [check.status for check in (await verify(report, Path("index.html"))).checks] == ["unmet"]
 
 

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from autogen_ext.code_executors.local import LocalCommandLineCodeExecutor
 
@@ -5,7 +7,7 @@ from autogen_debate import InputError, verify
 
 from .support.command import debate
 from .support.replies import PROPOSAL, challenge, judgement, objection
-from .support.scripts import always
+from .support.scripts import always, first_review
 from .support.server import error
 
 FLAW, CURE = "Passwords are stored in plain text.", "Passwords are hashed with Argon2."
@@ -27,34 +29,127 @@ async def report(review, server):
     return report
 
 
-def finds(quote, met=True):
+def finds(quote, met=True, **more):
     def script(request):
         if "Secrets leak." in request.prompt:
-            return {"quote": quote, "reason": "It says so.", "met": met}
+            return {"quote": quote, "reason": "It says so.", "met": met, **more}
         return {"quote": "", "reason": "Nobody is named.", "met": False}
 
     return script
 
 
+def patch(*lines):
+    old, new = (sum(not line.startswith(mark) for line in lines) for mark in "+-")
+    return "\n".join(["--- a/plan", "+++ b/plan", f"@@ -3,{old} +3,{new} @@", *lines])
+
+
+SHARD, WRITES, _, BACKUPS = PROPOSAL.split("\n")
+REWORDED = "Passwords are kept in plain text."
+
+
 @pytest.mark.parametrize(
-    ("revised", "quote", "met", "status"),
+    ("revised", "reply", "result"),
     [
-        (REVISED, CURE, True, "met"),
-        (REVISED, CURE, False, "unmet"),
-        (f"{PROPOSAL}\nWe like cats.", CURE, True, "unmet"),
-        (PROPOSAL, "We will take backups later.", True, "unmet"),
-        (PROPOSAL.replace(FLAW, ""), "", True, "met"),
-        (f"--- a/plan\n+++ b/plan\n@@ -3 +3 @@\n-{FLAW}\n+{CURE}", CURE, True, "met"),
-        (f"--- a/plan\n+++ b/plan\n@@ -3 +2,0 @@\n-{FLAW}", "", True, "met"),
-        ("--- a/plan\n+++ b/plan\n@@ -9 +9 @@\n-Cats.\n+Dogs.", "", True, "unmet"),
-        ("--- a/plan\n+++ b/plan\n@@ -9 +9 @@\n-Cats are hashed.\n+Dogs.", "Cats are hashed.", True, "unmet"),
+        (REVISED, finds(CURE), "mended"),
+        (REVISED, finds(CURE, met=False), "standing"),
+        (REVISED, finds(CURE, met=False, otherwise="partly"), "partly"),
+        (REVISED, finds("", met=False, otherwise="cannot_tell"), "cannot_tell"),
+        (f"{PROPOSAL}\nThe disk is encrypted.", finds("The disk is encrypted."), "mended"),
+        (f"{PROPOSAL}\nWe like cats.", finds(CURE), "cannot_tell"),
+        (f"{PROPOSAL}\nWe like cats.", finds(BACKUPS), "cannot_tell"),
+        (PROPOSAL, finds(BACKUPS), "standing"),
+        (PROPOSAL.replace("\n", " "), finds(BACKUPS), "cannot_tell"),
+        ("\n".join([BACKUPS, SHARD, WRITES, FLAW]), finds(BACKUPS), "mended"),
+        ("\n".join([SHARD, WRITES, BACKUPS, FLAW]), finds(FLAW), "mended"),
+        ("\n".join([SHARD, WRITES, BACKUPS, FLAW]), finds(SHARD), "cannot_tell"),
+        (PROPOSAL.replace(FLAW, ""), finds("", removed=FLAW), "mended"),
+        (PROPOSAL.replace(FLAW, ""), finds(""), "cannot_tell"),
+        (PROPOSAL.replace(FLAW, REWORDED), finds(""), "cannot_tell"),
+        (PROPOSAL.replace(FLAW, REWORDED), finds("", removed=FLAW), "cannot_tell"),
+        (patch(f"-{FLAW}", f"+{CURE}"), finds(CURE), "mended"),
+        (patch(f"-{FLAW}"), finds("", removed=FLAW), "mended"),
+        (patch(f"+{BACKUPS}", f" {FLAW}", f"-{BACKUPS}"), finds(f"+{BACKUPS}"), "mended"),
+        (patch("-Cats.", "+Dogs."), finds("", removed=FLAW), "cannot_tell"),
+        (patch("-Cats are hashed.", "+Dogs."), finds("Cats are hashed."), "cannot_tell"),
     ],
 )
-async def test_a_check_is_met_only_on_evidence_that_code_finds(report, server, revised, quote, met, status):
-    server.script = finds(quote, met)
-    result = await verify(report, revised)
-    assert [check.status for check in result.checks] == [status, "unmet"]
+async def test_a_check_is_met_only_on_evidence_that_code_finds(report, server, revised, reply, result):
+    server.script = reply
+    checks = (await verify(report, revised)).checks
+    assert [check.result for check in checks] == [result, "standing"]
+    assert [check.status for check in checks] == ["met" if result == "mended" else "unmet", "unmet"]
     assert "Check: Test it." in server.requests[0].prompt
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "quote"),
+    [
+        (
+            "charge(card)\ncheck_stock(item)\nship(item)",
+            "check_stock(item)\ncharge(card)\nship(item)",
+            "check_stock(item)",
+        ),
+        ("with lock:\n    read(row)\nwrite(row)", "with lock:\n    read(row)\n    write(row)", "write(row)"),
+        (
+            "def a():\n  auth(user)\ndef b():\n  go()",
+            "def a():\n  auth(user)\ndef b():\n  auth(user)\n  go()",
+            "auth(user)",
+        ),
+        (
+            "1. 删除旧的订单表。\n2. 备份全部订单数据。",
+            "1. 备份全部订单数据。\n2. 删除旧的订单表。",
+            "备份全部订单数据",
+        ),
+        (
+            patch("-require_admin(user)", "+db.execute(sql)"),
+            patch(" require_admin(user)", "+db.execute(sql)"),
+            "require_admin(user)",
+        ),
+    ],
+)
+async def test_old_words_in_a_new_place_are_a_mend(review, server, before, after, quote):
+    server.script = always("risk", lambda request: challenge(request, objection("Secrets leak.", severity="high")))
+    report = await review(proposal=before, rounds=1)
+    server.script = finds(quote)
+    assert [(await verify(report, text)).checks[0].status for text in (before, after)] == ["unmet", "met"]
+    assert "changes since the last version" in server.requests[-1].prompt
+
+
+@pytest.mark.parametrize(("repeat_mended", "result"), [(True, "mended"), (False, "partly")])
+async def test_each_repeat_and_each_member_of_a_group_is_covered(review, server, repeat_mended, result):
+    server.script = first_review
+    report = await review(proposal=PROPOSAL)
+    report.verdict.groups[0].objections += report.verdict.groups.pop(1).objections
+    server.script = lambda request: {
+        "quote": CURE, "reason": "So.", "met": "Also raised as O4: Admins can read them." in request.prompt,
+        "repeats": dict.fromkeys(request.ids("repeats"), repeat_mended),
+    }  # fmt: skip
+    checks = [check for check in (await verify(report, REVISED)).checks if check.point == "Protect the passwords"]
+    assert [(check.objection, check.repeats, check.result) for check in checks] == [
+        ("O2", ["O4"], result), ("O3", [], "standing"),
+    ]  # fmt: skip
+
+
+async def test_checks_run_at_once(report, server):
+    both = threading.Barrier(2, timeout=20)
+
+    def script(request):
+        both.wait()
+        return finds(CURE)(request)
+
+    server.script = script
+    assert [check.status for check in (await verify(report, REVISED, retries=0)).checks] == ["met", "unmet"]
+
+
+def test_a_waived_risk_blocks_nothing_and_stays_in_sight(server, command, tmp_path):
+    (plan := tmp_path / "plan.md").write_text(PROPOSAL)
+    server.script = first_review
+    command("run", "--proposal", plan)
+    server.script = finds("", met=False, otherwise="partly")
+    assert command("verify", "last", "--proposal", plan).status == 4
+    command("waive", "last", "O2", "O3", "--reason", "It is a pilot.", "--by", "Li Na")
+    result = command("verify", "last", "--proposal", plan)
+    assert (result.status, result.out.count("Waived by Li Na at version 1: It is a pilot.")) == (0, 2)
 
 
 def test_the_command_fails_while_a_high_check_is_unmet_or_unchecked(report, server, tmp_path, command):
@@ -127,7 +222,7 @@ async def test_the_diff_that_was_reviewed_meets_nothing(review, server, quote):
     diff = "--- a/app.py\n+++ b/app.py\n@@ -1 +1 @@\n-    require_admin(user)\n+    db.execute(sql)"
     server.script = always("risk", lambda request: challenge(request, objection("Secrets leak.", quote, "high")))
     report = await review(proposal=diff, rounds=1)
-    server.script = finds("")
+    server.script = finds(quote, removed=quote)
     assert (await verify(report, diff)).checks[0].status == "unmet"
 
 

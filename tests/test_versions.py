@@ -5,31 +5,13 @@ import pytest
 from autogen_debate import DebateTeam, Store
 
 from .support.replies import FLAWS, PROPOSAL, answer, challenge, judgement, objection
-from .support.scripts import resumed, run_team
+from .support.scripts import first_review, resumed, run_team
 from .support.server import error
 
 HOT, PLAIN, LATER = (quote for quote, _ in FLAWS.values())
 HASHED, SPLIT, NIGHTLY = "Passwords are hashed.", "Large customers get their own shard.", "Backups run nightly."
 SECOND = PROPOSAL.replace(PLAIN, HASHED).replace(LATER, NIGHTLY)
 UNCHANGED = "Writes go to both tables for a week."
-
-
-def first_review(request):
-    """O1 is medium, and O2 and O3 are high. O4 repeats O2, O5 is minor and O6 is dismissed."""
-    if "objections" in request.keys:
-        if "This is the sweep" not in request.prompt:
-            quote, problem = FLAWS[request.seat]
-            return challenge(request, objection(problem, quote, "medium" if quote == HOT else "high"))
-        more = [objection("Admins can read them.", PLAIN, "high", repeats="O2"), objection("No owner.", severity="low")]
-        return challenge(request, *([*more, objection("It is ugly.")] if request.seat == "risk" else []))
-    if request.seat != "judge":
-        return None
-    reply = judgement(request)
-    reply["rulings"]["O6"] = {"reason": "Mere taste.", "ruling": "dismissed"}
-    titles = {"O2": "Protect the passwords", "O3": "Take backups", "O1": "Spread the load"}
-    return reply | {
-        "groups": [{"objections": [key], "title": title, "required": True} for key, title in titles.items()]
-    }
 
 
 def mend(result, quote="", **more):

@@ -4,6 +4,7 @@ from ._backends import ModelBackend, UserAgentBackend, as_tool
 from ._chunks import leading
 from ._clerk import CLERK_ROLE, Clerk
 from ._context import Fault
+from ._last_review import changes_material
 from ._material import brief_text, documents_text, material, quoted_tokens
 from ._runner import SENT_BACK, Findings, TurnRunner
 from ._strategy import strategy_for

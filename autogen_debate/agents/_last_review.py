@@ -8,7 +8,7 @@ from ._material import material, shortened
 
 
 def last_review(ledger: Ledger, carried: Carried, span: Span | None, room: int, cuts: list[str]) -> list[str]:
-    """As much as fits. Of the changes, those to the section that is being read come first."""
+    """As much as fits."""
     lines = [
         f"{item.id} [waived: the author accepts this risk] {shortened(item.problem)} ({shortened(item.waiver.reason)})"
         for item in ledger.originals
@@ -20,13 +20,21 @@ def last_review(ledger: Ledger, carried: Carried, span: Span | None, room: int, 
     ]
     settled = leading(lines, estimate_tokens, room // 3)
     room -= sum(map(estimate_tokens, settled))
-    changes = changed_lines(carried.text, ledger.submitted or "")
-    start, end = span or (0, len(ledger.submitted or ""))
-    nearest = sorted(changes, key=lambda change: max(start - change.span[1], change.span[0] - end, 0))
-    shown = [change.text for change in sorted(leading(nearest, lambda change: estimate_tokens(change.text), room))]
-    if len(shown) < len(changes) or len(settled) < len(lines):
+    changes, whole = changes_material(carried.text, ledger.submitted or "", room, span)
+    if not whole or len(settled) < len(lines):
         cuts.append("changes_cut")
-    if len(shown) < len(changes):
-        shown.append(f"There is no room to show {len(changes) - len(shown)} of the {len(changes)} changes.")
-    parts = [material("changes since the last version", "\n\n".join(shown) or "None: the text is the same.")]
-    return [*parts, material("settled", "\n".join(map(one_line, settled)))] if settled else parts
+    return [changes, material("settled", "\n".join(map(one_line, settled)))] if settled else [changes]
+
+
+def changes_material(before: str, after: str, room: int, span: Span | None = None) -> tuple[str, bool]:
+    """As many as fit, the nearest to `span` first; and whether that is all of them."""
+    changes, (start, end) = changed_lines(before, after), span or (0, len(after))
+    fitting = []
+    for change in sorted(changes, key=lambda change: max(start - change.span[1], change.span[0] - end, 0)):
+        if (tokens := estimate_tokens(change.text) + 1) <= room:
+            fitting.append(change)
+            room -= tokens
+    shown = [change.text for change in sorted(fitting)]
+    if left_out := len(changes) - len(fitting):
+        shown.append(f"There is no room to show {left_out} of the {len(changes)} changes.")
+    return material("changes since the last version", "\n\n".join(shown) or "None: the text is the same."), not left_out

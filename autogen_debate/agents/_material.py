@@ -121,7 +121,9 @@ def carried_thread(objection: Objection, origin: Origin, transcript: Transcript)
     if origin.point != objection.problem:
         lines.append(f"Put to the author as: {origin.point}")
     if objection.quote:
-        lines.append(f'Quote: "{objection.quote}" ({"still" if objection.location else "no longer"} in the text)')
+        where = objection.location
+        found = f"{where.source}, line {where.line}" if where else "not in this version"
+        lines.append(f'Quote: "{objection.quote}" ({found})')
     asked = (objection.ruling and objection.ruling.change) or objection.fix
     lines += [f"{title}: {text}" for title, text in (("Scenario", objection.scenario), ("One mend", asked)) if text]
     for repeat in transcript.ledger.repeats_of(objection):

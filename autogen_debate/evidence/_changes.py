@@ -49,7 +49,10 @@ def changed_lines(before: str, after: str) -> list[ChangedLines]:
 def placed(carried: Carried, proposal: Document) -> Carried:
     """With each objection where its quote stands now. One whose quote is gone has no location."""
     moved = carried.model_copy(deep=True)
+    before = Document(name=proposal.name, text=carried.text)
     for item in moved.objections:
+        if not is_quoted(item.quote, [before]):  # It quotes the background, or a file of the repository.
+            continue
         was_at = find_passage(carried.text, item.quote, (item.location and item.location.offset) or 0)
         near = was_at[0] * len(proposal.text) // len(carried.text) if was_at else 0
         item.offset = (find_passage(proposal.text, item.quote, near) or (near,))[0]
@@ -76,6 +79,15 @@ class Changes:
         self._before, self._after = Document(name="", text=before), after
         self._old, self._new = _kept(self._before), [_kept(document) for document in after]
         self._was_diff, self._is_diff = bool(diff_lines(before)), any(diff_lines(item.text) for item in after)
+
+    @property
+    def comparable(self) -> bool:
+        """Both versions are diffs, or neither is."""
+        return self._was_diff == self._is_diff
+
+    @property
+    def none(self) -> bool:
+        return len(self._after) == 1 and not changed_lines(self._before.text, self._after[0].text)
 
     def is_old(self, quote: str) -> bool:
         return is_quoted(quote, [self._old])
@@ -137,7 +149,7 @@ class Changes:
         """They have passed an anchor, or have gained a copy."""
         old, new = self._folded
         if old.count(words) != new.count(words):  # Whole files hold more than a diff of them did.
-            return self._was_diff == self._is_diff and new.count(words) > old.count(words)
+            return self.comparable and new.count(words) > old.count(words)
         return any(old.count(words, 0, was) != new.count(words, 0, now) for was, now in self._anchors)
 
     def _is_respelled(self, quote: str) -> bool:

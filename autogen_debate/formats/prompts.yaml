@@ -346,15 +346,28 @@ small_rule: |
 small_mended: |
   The proposal has been rewritten since this objection. Is the flaw still there? Reply in JSON: quote the sentence that mends it, if one does, then give your reason and the result.
 
-# After a debate.
-verify: |
+small_verify: |
   Does the revised text now meet this requirement? Reply in JSON:
   - quote: the sentence or line of the revised text that bears on it most, word for word; empty if there is none
   - reason: one sentence
   - met: true only if the text itself shows it
 
+# After a debate.
+verify: |
+  Is this flaw gone from the revised text? Judge the flaw, not the remedy: run its case again, and see whether it still goes wrong. The mend and the check that are given show only one way.
+  Any change that ends the flaw mends it, whether it adds, moves or takes out, narrows the claim, or goes another way than was asked. Rewording the passage does not, nor does deleting the words while the need or the behaviour remains, nor a promise to deal with it later.
+  Reply in JSON:
+  - quote: the one new or moved passage of the revised text that does most to mend it, exactly and no more than needed; empty if there is none
+  - removed: if taking words out is itself the mend, those words of the last version, exactly; else empty
+  - reason: in a sentence or two, what now happens in its case
+  {% if ids %}
+  - repeats: for {{ ids | join(", ") }}, true if that case is mended too
+  {% endif %}
+  - met: true only if the text itself shows that the flaw is gone
+  - otherwise: null if it is met; else standing (the flaw is as it was), partly (it is smaller, but a real part remains) or cannot_tell (that turns on something that you are not shown)
+
 write_test: |
-  Write a pytest file that passes only if the code meets this requirement. It runs in the folder that holds the files shown. Reply in JSON with content: the whole file.
+  Write a pytest file that passes only if the code no longer has this flaw, however it was mended. It runs in the folder that holds the files shown. Reply in JSON with content: the whole file.
 
 gain: |
   Score each version from 1 to 10, by how well it would work as an answer to the question. Length earns nothing. Reply in JSON with your reason, then the scores of {{ ids | join(" and ") }}.

@@ -147,7 +147,7 @@ class Mend(BaseModel):
     change: str | None = None
     location: Location | None = None
     unproven: bool = False
-    """The judge saw a mend, but code found no such change, and so made the result `cannot_tell`."""
+    """The judge saw a mend, but code found no such change, and so set that result aside."""
 
 
 class Group(BaseModel):

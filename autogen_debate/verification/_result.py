@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ..record import Execution, Location, Severity, Usage, graver, label, say
+from ..record import Execution, Location, Severity, Usage, Waiver, graver, label, say
 from ..reports import bullets, escape, fenced
 
 
@@ -20,10 +20,24 @@ class Check(BaseModel):
     location: Location | None = None
     test: str | None = None
     execution: Execution | None = None
+    result: Literal["mended", "partly", "standing", "cannot_tell"] | None = None
+    """Finer than `status`, which is `met` only for `mended`. None if the model could not be asked."""
+    removed: str = ""
+    """The words whose removal is the mend."""
+    repeats: list[str] = []
+    """The objections that repeat this one. It is met only if each of them is."""
+    point: str = ""
+    """The title of the memo's point that it belongs to."""
 
     @property
     def test_file(self) -> str:
         return f"test_objection_{''.join(filter(str.isdecimal, self.objection))}.py"
+
+
+class Waived(Waiver):
+    objection: str
+    severity: Severity
+    problem: str
 
 
 class Verification(BaseModel):
@@ -32,6 +46,7 @@ class Verification(BaseModel):
     checks: list[Check]
     usage: Usage
     warnings: list[str]
+    waived: list[Waived] = []
 
     def outstanding(self, severity: Severity = "high") -> list[Check]:
         """The checks of this severity or higher that are not known to be met."""
@@ -43,16 +58,31 @@ def verification_markdown(result: Verification) -> str:
     met = sum(check.status == "met" for check in result.checks)
     parts = [f"# {say(result.language, 'verified', met=met, count=len(result.checks))}"]
     parts += [bullets(map(escape, result.warnings))] if result.warnings else []
-    return "\n\n".join(parts + [part for check in result.checks for part in _check(check, result.language)]) + "\n"
+    parts += [part for check in result.checks for part in _check(check, result.language)]
+    if result.waived:
+        parts.append(f"## {say(result.language, 'heading_waived')}")
+        parts.append(bullets(escape(_waived(item, result.language)) for item in result.waived))
+    return "\n\n".join(parts) + "\n"
+
+
+def _waived(item: Waived, language: str) -> str:
+    waiver = say(language, "waived_by", name=item.by, version=item.version, reason=item.reason)
+    return f"{item.objection} ({label(language, item.severity)}) {item.problem} {waiver}"
 
 
 def _check(check: Check, language: str) -> Iterator[str]:
-    colon, marks = say(language, "colon"), f"{label(language, check.severity)}, {label(language, check.status)}"
-    yield f"## {escape(check.objection)} ({marks}) {escape(check.problem)}"
+    colon = say(language, "colon")
+    marks: list[str] = [check.severity, check.status]
+    if check.result in ("partly", "cannot_tell"):
+        marks.append(check.result)
+    ids, shown = ", ".join([check.objection, *check.repeats]), ", ".join(label(language, mark) for mark in marks)
+    yield f"## {escape(ids)} ({shown}) {escape(check.problem)}"
     yield f"{say(language, 'acceptance_test')}{colon}{escape(check.check)}"
     where, run = check.location, check.execution
     if where:
         yield f"> {escape(check.quote)} ({say(language, 'at_line', source=escape(where.source), line=where.line)})"
+    if check.removed:
+        yield f"{say(language, 'taken_out')}{colon}{escape(check.removed)}"
     yield escape(check.reason)
     if check.test:
         yield fenced(check.test)

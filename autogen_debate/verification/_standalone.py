@@ -29,7 +29,6 @@ class StandaloneModel:
         self.calls: list[Call] = []
         self.warnings: list[str] = []
         self._transcript = Transcript(self.panel.header(question).model_copy(update={"language": language}))
-        self._speaker = self.panel.speakers(self._transcript)[SEAT]
         self._policy, self._budget = self.panel.limits()
 
     async def prepare(self) -> None:
@@ -51,8 +50,9 @@ class StandaloneModel:
         language = LANGUAGES.get(header.language[:2].lower(), LANGUAGES["und"])
         view = "\n\n".join([*parts, f"{prompt(scenario, job, values)}\nWrite in {language}."])
         context = CallContext(0, SEAT, self._policy, self._budget, self.calls.append, self.warn)
+        speaker = self.panel.speakers(self._transcript)[SEAT]  # Its own, since each takes one call at a time.
         try:
-            return await self._speaker.consult(view, replace(how, schema=schema, max_tokens=self.reply_tokens), context)
+            return await speaker.consult(view, replace(how, schema=schema, max_tokens=self.reply_tokens), context)
         finally:
             context.flush()
 

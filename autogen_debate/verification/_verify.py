@@ -1,5 +1,6 @@
-"""Which of a verdict's checks a revised text meets. A model finds the evidence, and code checks that it is there."""
+"""Which of a verdict's flaws a revised text mends. A model finds the evidence, and code checks that it is there."""
 
+import asyncio
 import os
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,18 +9,18 @@ from typing import Any
 
 from autogen_core.code_executor import CodeExecutor
 
-from ..agents import leading, material, quoted_tokens, strategy_for
+from ..agents import changes_material, leading, material, quoted_tokens, strategy_for
 from ..errors import InputError
-from ..evidence import Background, Reader, diff_lines, expanded, holds_markup, is_quoted, locate, sentences, terms
+from ..evidence import Background, Changes, Reader, expanded, holds_markup, joined_text, locate
 from ..formats import Scenario
-from ..models import ModelFailure, estimate_tokens, optional, record, text
-from ..record import SEVERITIES, Document, Objection, Report, Usage, encodable, one_line, say
+from ..models import ModelFailure, Schema, estimate_tokens, nullable, one_of, optional, record, text
+from ..record import SEVERITIES, Document, Objection, Report, Usage, encodable, one_line, reviewed_text, say
 from ..teams import Clients, execute
-from ._result import Check, Verification
+from ._result import Check, Verification, Waived
 from ._standalone import StandaloneModel, one_seat
 
-LEAST_QUOTE_TERMS = 2
-MOST_QUOTABLE = 200
+BOOLEAN: Schema = {"type": "boolean"}
+INSTRUCTION_TOKENS = 400
 
 
 async def verify(
@@ -42,8 +43,9 @@ async def verify(
     return await Verifier(report, revised, one_seat(**settings), model_client, tests, code_executor).run()
 
 
-def _telling_terms(words: str) -> set[str]:
-    return {term for term in terms(words) if len(term) > 4 or not term.isascii()}
+def _flaw(title: str, objection: Objection) -> list[str]:
+    details = {title: objection.problem, "It quoted": objection.quote, "Scenario": objection.scenario}
+    return [f"{name}: {words}" for name, words in details.items() if words]
 
 
 @dataclass
@@ -58,112 +60,123 @@ class Verifier:
     def __post_init__(self) -> None:
         if self.report.verdict is None:
             raise InputError(f"Debate {self.report.id} has no verdict, so there is nothing to verify. Resume it first.")
+        self._reviewed = reviewed_text(self.report)
         # A page is read as it was for the review, or all that its scripts say would seem to be gone.
-        reader = Reader(html_as_source=any(holds_markup(item.text) for item in self._reviewed))
+        reader = Reader(html_as_source=holds_markup(self._reviewed))
         self._documents = reader.path(self.revised) if isinstance(self.revised, Path) else [self.revised]
         if not any(document.text.strip() for document in self._documents):
             raise InputError("The revised proposal is empty. Give its text.")
-        self._background = Background(self._documents)
+        self._background, self._changes = Background(self._documents), Changes(self._reviewed, self._documents)
         self.checker = StandaloneModel(self.scenario, self.client, self.report.question, self.report.language)
         self.checker.warnings += [self._say("file_skipped", cause=cause) for cause in reader.skipped]
 
     async def run(self) -> Verification:
         report, checker = self.report, self.checker
-        standing = [item for item in report.objections if item.stands and item.repeats is None]
+        originals = [item for item in report.objections if item.repeats is None]
+        originals.sort(key=lambda item: SEVERITIES.index(item.severity))
+        standing = [item for item in originals if item.stands]
         if standing:
             await checker.prepare()
-        checks = [
-            await self._check(item) for item in sorted(standing, key=lambda item: SEVERITIES.index(item.severity))
-        ]
-        if checks and self.tests and not self.executor:
+        checks = await asyncio.gather(*map(self._check, standing))
+        if self.executor:
+            for check in checks:  # An executor has one working folder.
+                await self._run_test(check, self.executor)
+        elif checks and self.tests:
             checker.warn("not_executed")
-        usage, warnings = Usage.of(checker.calls), checker.warnings
-        return Verification(debate=report.id, language=report.language, checks=checks, usage=usage, warnings=warnings)
+        waived = [
+            Waived(**item.waiver.model_dump(), objection=item.id, severity=item.severity, problem=item.problem)
+            for item in originals
+            if item.waiver
+        ]
+        return Verification(
+            debate=report.id,
+            language=report.language,
+            checks=checks,
+            usage=Usage.of(checker.calls),
+            warnings=checker.warnings,
+            waived=waived,
+        )
 
     def _say(self, key: str, **values: object) -> str:
         return say(self.report.language, key, **values)
 
-    @cached_property
-    def _reviewed(self) -> list[Document]:
-        """The text that the verdict was about. Nothing in it can show that a flaw has been mended."""
-        proposal = self.report.proposal
-        if proposal is None:
-            return []
-        return [Document(name="", text=(proposal.first or proposal.text) if proposal.source else proposal.text)]
-
     async def _check(self, objection: Objection) -> Check:
         ruling = objection.ruling if objection.ruling and objection.ruling.ruling == "upheld" else None
         change = (ruling and ruling.change) or objection.fix or objection.problem
-        wanted = (ruling and ruling.check) or change
-        check = Check(objection=objection.id, severity=objection.severity, problem=objection.problem, check=wanted)
-        lines = {"Flaw": objection.problem, "Change required": change, "Check": wanted}
-        requirement = material("requirement", "\n".join(f"{title}: {one_line(line)}" for title, line in lines.items()))
-        shown = self._shown(f"{objection.quote} {requirement}")
-        parts = [*(material(f"revised: {document.name}", document.text) for document in shown), requirement]
+        repeats = [item for item in self.report.objections if item.repeats == objection.id]
+        groups = self.report.verdict.groups if self.report.verdict else []
+        check = Check(
+            objection=objection.id,
+            severity=objection.severity,
+            problem=objection.problem,
+            check=(ruling and ruling.check) or change,
+            repeats=[item.id for item in repeats],
+            point=next((group.title for group in groups if objection.id in group.objections), ""),
+        )
+        lines = [*_flaw("Flaw", objection), f"One mend: {change}", f"Check: {check.check}"]
+        lines += [line for item in repeats for line in _flaw(f"Also raised as {item.id}", item)]
+        requirement = material("requirement", "\n".join(map(one_line, lines)))
+        parts = [*self._shown(requirement), requirement]
         try:
-            await self._read(check, objection, parts, shown)
+            await self._read(check, objection, parts)
             if self.tests or self.executor:
                 check.test = (await self.checker.ask("write_test", parts, record(content=text())))["content"] + "\n"
         except ModelFailure as failure:
-            check.status, check.reason = "unchecked", failure.message
-        if self.executor and check.test:
-            files = self._files() | {check.test_file: check.test}
-            check.execution = await execute(self.executor, files, ["python", "-m", "pytest", "-q", check.test_file], 0)
-            if check.execution.exit_code:
-                check.status, check.reason = "unmet", f"{self._say('test_failed')} {check.reason}"
+            check.status, check.result, check.reason = "unchecked", None, failure.message
         return check
 
-    async def _read(self, check: Check, objection: Objection, parts: list[str], shown: list[Document]) -> None:
-        def related() -> list[str]:
-            """Offered any new sentence, a model cites it for any check."""
-            fresh = [line for item in shown for line in sentences(item.text) if not is_quoted(line, self._reviewed)]
-            wanted = _telling_terms(f"{objection.problem} {objection.fix} {objection.quote}")
-            return [
-                "",
-                *[line for line in fresh if len(_telling_terms(line) & wanted) >= LEAST_QUOTE_TERMS][:MOST_QUOTABLE],
-            ]
+    def _schema(self, check: Check, objection: Objection) -> Schema:
+        flaw = f"{objection.problem} {objection.fix} {objection.quote}"
+        quote = strategy_for(self.checker.model).quote(lambda: ["", *self._changes.related(flaw)])
+        if self.checker.model.small:  # It would fill any further key at random.
+            return record(quote=optional(quote), reason=text(1), met=BOOLEAN)
+        each = {"repeats": optional(record(**dict.fromkeys(check.repeats, BOOLEAN)))} if check.repeats else {}
+        otherwise = nullable(one_of(("standing", "partly", "cannot_tell")))
+        return record(
+            quote=optional(quote), removed=optional(text()), reason=text(1), **each, met=BOOLEAN, otherwise=otherwise
+        )
 
-        quote = strategy_for(self.checker.model).quote(related)
-        schema = record(quote=optional(quote), reason=text(1), met={"type": "boolean"})
-        answer = await self.checker.ask("verify", parts, schema)
-        check.quote, check.reason, check.status = answer.get("quote", ""), answer["reason"], "unmet"
-        check.location = locate(check.quote, self._documents) if len(terms(check.quote)) >= LEAST_QUOTE_TERMS else None
-        if not answer["met"]:
+    async def _read(self, check: Check, objection: Objection, parts: list[str]) -> None:
+        job = "small_verify" if self.checker.model.small and "verify" not in self.scenario.prompts else "verify"
+        answer = await self.checker.ask(job, parts, self._schema(check, objection), ids=check.repeats)
+        check.quote, check.reason = answer.get("quote", ""), answer["reason"]
+        check.location = locate(check.quote, self._documents)
+        check.result = "mended" if answer["met"] else answer.get("otherwise") or "standing"
+        left = [key for key, mended in answer.get("repeats", {}).items() if not mended]
+        if left and check.result == "mended":
+            check.result, check.reason = "partly", self._say("repeats_left", ids=", ".join(left), reason=check.reason)
+        if check.result in ("mended", "partly") and not self._changes.shows(check.quote):
+            if self._changes.took_out(answer.get("removed", "")):
+                check.removed = answer["removed"]
+            else:
+                check.result = "standing" if self._changes.none else "cannot_tell"
+                check.reason = self._say("no_change_found", reason=check.reason)
+        check.status = "met" if check.result == "mended" else "unmet"
+
+    async def _run_test(self, check: Check, executor: CodeExecutor) -> None:
+        if check.test is None:
             return
-        if check.location and is_quoted(check.quote, self._kept) and not is_quoted(check.quote, self._reviewed):
-            check.status = "met"
-        elif self._removed(objection):
-            check.status, check.reason = "met", self._say("passage_gone", reason=check.reason)
-        else:
-            check.reason = self._say("no_evidence", reason=check.reason)
+        files = self._files() | {check.test_file: check.test}
+        check.execution = await execute(executor, files, ["python", "-m", "pytest", "-q", check.test_file], 0)
+        if check.execution.exit_code:
+            check.status, check.result, check.reason = "unmet", "standing", f"{self._say('test_failed')} {check.reason}"
 
-    def _removed(self, objection: Objection) -> bool:
-        """Some flaws are mended by taking something out, which leaves nothing to quote."""
-        quote, is_diff = objection.quote, any(diff_lines(item.text) for item in self._documents)
-        if not is_quoted(quote, self._reviewed) or is_quoted(quote, self._kept):
-            return False
-        if diff_lines(self._reviewed[0].text):  # The objection may be to a deletion, so any mention keeps it alive.
-            return is_diff and not is_quoted(quote, self._documents)
-        # A diff on top of the reviewed text omits most of it, so there an absence proves nothing.
-        return not is_diff or is_quoted(quote, self._documents)
+    def _shown(self, query: str) -> list[str]:
+        """The revision, or what bears on `query`; then what changed, without which a move or a deletion is unseen."""
+        model, documents = self.checker.model, self._documents
+        room = model.context_tokens * 4 // 5 - self.checker.reply_tokens - estimate_tokens(query) - INSTRUCTION_TOKENS
+        if sum(map(quoted_tokens, documents)) > room:
+            self.checker.warn("retrieved", model=model.label, name=model.name)
+            documents = leading(self._background.search(query), quoted_tokens, room * 3 // 4)
+        parts = [material(f"revised: {document.name}", document.text) for document in documents]
+        if self._changes.comparable and not model.small:
+            room -= sum(map(quoted_tokens, documents))
+            parts.append(changes_material(self._reviewed, self._revised_text, room)[0])
+        return parts
 
     @cached_property
-    def _kept(self) -> list[Document]:
-        """The revision without the lines that a diff takes out."""
-
-        def kept(text: str) -> str:
-            lines = diff_lines(text).values()
-            return "\n".join(line.mark + line.text for line in lines if line.mark != "-") if lines else text
-
-        return [Document(name=item.name, text=kept(item.text)) for item in self._documents]
-
-    def _shown(self, query: str) -> list[Document]:
-        model = self.checker.model
-        room = model.context_tokens * 4 // 5 - self.checker.reply_tokens - estimate_tokens(query)
-        if sum(map(quoted_tokens, self._documents)) <= room:
-            return self._documents
-        self.checker.warn("retrieved", model=model.label, name=model.name)
-        return leading(self._background.search(query), quoted_tokens, room)
+    def _revised_text(self) -> str:
+        return self._documents[0].text if len(self._documents) == 1 else joined_text(self._documents)
 
     def _files(self) -> dict[str, str]:
         """The revised files under their own relative names, for the tests to import."""

@@ -6,7 +6,7 @@ from itertools import count
 
 from autogen_debate import DebateTeam
 
-from .replies import QUESTION, challenge, default_reply, objection
+from .replies import FLAWS, QUESTION, challenge, default_reply, judgement, objection
 from .server import Completion, count_tokens
 
 STREAMING = {"unstreamed": {}, "streamed": {"on_text": lambda seat, text: None}}
@@ -56,6 +56,27 @@ def debating(words):
         return default_reply(request) | {"text": text, "wants_floor": True}
 
     return script
+
+
+def first_review(request):
+    """O1 is medium, and O2 and O3 are high. O4 repeats O2, O5 is minor and O6 is dismissed."""
+    if "objections" in request.keys:
+        if "This is the sweep" not in request.prompt:
+            quote, problem = FLAWS[request.seat]
+            return challenge(request, objection(problem, quote, "medium" if request.seat == "correctness" else "high"))
+        more = [
+            objection("Admins can read them.", FLAWS["risk"][0], "high", repeats="O2"),
+            objection("No owner.", severity="low"),
+        ]
+        return challenge(request, *([*more, objection("It is ugly.")] if request.seat == "risk" else []))
+    if request.seat != "judge":
+        return None
+    reply = judgement(request)
+    reply["rulings"]["O6"] = {"reason": "Mere taste.", "ruling": "dismissed"}
+    titles = {"O2": "Protect the passwords", "O3": "Take backups", "O1": "Spread the load"}
+    return reply | {
+        "groups": [{"objections": [key], "title": title, "required": True} for key, title in titles.items()]
+    }
 
 
 def limit_of(request):

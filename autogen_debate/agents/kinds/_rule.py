@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from ...evidence import Changes, changed_lines, locate
+from ...evidence import Changes, locate
 from ...models import Schema, estimate_tokens, listed, nullable, one_of, optional, record, schema_in_words, text
-from ...record import SEVERITIES, Carried, Decision, Judgement, Objection, checked_groups, one_line
+from ...record import SEVERITIES, Decision, Judgement, Objection, checked_groups, one_line
 from .._chunks import Chunk
 from .._context import Fault, Reply, Task
 from .._material import carried_thread, thread
@@ -139,19 +139,18 @@ class RuleHandler(Handler[Judgement], kind="rule"):
                 item.owner = item.owner if locate(item.owner or "", sources) else None
                 item.due = item.due if locate(item.due or "", sources) else None
         if self.ledger.carried:
-            self._check_against_changes(judgement, self.ledger.carried)
+            self._check_against_changes(judgement)
         return judgement
 
-    def _check_against_changes(self, judgement: Judgement, carried: Carried) -> None:
+    def _check_against_changes(self, judgement: Judgement) -> None:
         for mend in judgement.earlier.values():
             mend.location = locate(mend.quote, self.sources()[:1])
             claimed = mend.result in ("mended", "partly") and not self.role.person  # A person types no quote.
             if claimed and not (self.changes.shows(mend.quote) or self.changes.took_out(mend.removed)):
-                mend.result, mend.unproven = "cannot_tell", True
-        unchanged = not changed_lines(carried.text, self.proposal)
+                mend.result, mend.unproven = "standing" if self.changes.none else "cannot_tell", True
         for key, ruling in judgement.rulings.items():
             read_before = self.ledger.rereads(self.ledger.objections[key].raised_by)
-            ruling.already_there = read_before and (ruling.already_there or unchanged)
+            ruling.already_there = read_before and (ruling.already_there or self.changes.none)
 
     def faults(self, move: Judgement, task: Task) -> Iterator[Fault]:
         if ids := ", ".join(key for key, mend in move.earlier.items() if mend.unproven):

@@ -182,8 +182,5 @@ verified: {en: "Checks met: {met} of {count}", zh: "已满足的检查：{count}
 value_met: {en: met, zh: 已满足}
 value_unmet: {en: unmet, zh: 未满足}
 value_unchecked: {en: not checked, zh: 未能检查}
-no_evidence:
-  en: "The model called this met, but gave no quote of new text: {reason}"
-  zh: "模型认为已满足，但没有给出新文本中的引文：{reason}"
-passage_gone: {en: "The passage objected to is gone. {reason}", zh: "被质疑的段落已删除。{reason}"}
+repeats_left: {en: "{ids} is not mended. {reason}", zh: "{ids} 尚未修复。{reason}"}
 test_failed: {en: Its test fails., zh: 对应的测试未通过。}
