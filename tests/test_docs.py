@@ -59,7 +59,7 @@ class Examples:
         text = "".join(line if line.startswith("curl ") else URL.sub(self.server.url, line) for line in lines)
         make_files(text, Path.cwd(), pdf(PROPOSAL.splitlines()[0]))
         if "--git" in text:
-            shop(Path.cwd())
+            shop(Path.cwd()).git("update-ref", "refs/remotes/origin/main", "main")
         if re.search(r"\blast\b|report\.json", text):
             self.debate("run", QUESTION, "--proposal", "docs/load.md", "--out", "review")
         if "refused_high" in text:
@@ -101,7 +101,7 @@ class Examples:
         prelude = f'git() {{ echo {shlex.quote(DIFF)}; }}\ndebate() {{ {shlex.join(COMMAND)} "$@"; }}\n'
         prelude += "".join(f"{program}() {{ :; }}\n" for program in NOT_RUN)
         if Path("review/report.json").exists():
-            Path("review/report.json").rename("blocked.json")
+            Path("review/report.json").rename("last.json")
         self.server.requests.clear()
         for step in steps:
             environment = os.environ | {"PYTHONPATH": str(ROOT)} | step.get("env", {})

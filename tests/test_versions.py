@@ -214,3 +214,13 @@ async def test_a_team_that_carries_a_ledger_can_be_dumped(first, server):
     team = DebateTeam.load_component(DebateTeam.from_format(proposal=SECOND, revises=first).dump_component())
     await team.run()
     assert team.report().counts.standing == 4
+
+
+def test_after_a_choice_only_the_objections_to_the_winner_carry_over(command, run):
+    choice = command("run", "Which store?", "--option", "PostgreSQL", "--option", "Kafka", "--json").json
+    against = {option["name"]: option["id"] for option in choice["choice"]["options"]}[choice["verdict"]["winner"]]
+    borne = [item["id"] for item in choice["objections"] if item["against"] == against]
+    report = run(PROPOSAL, later_review(), "--revise", "last", "--json").json
+    assert [item["id"] for item in report["objections"]] == borne and 0 < len(borne) < len(choice["objections"])
+    again = command("run", "Which?", "--option", "A", "--option", "B", "--revise", "last")
+    assert (again.status, "--follow-up" in again.err) == (2, True)

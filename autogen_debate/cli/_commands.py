@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from ..errors import DebateError
+from ..errors import DebateError, InputError
 from . import _flags as flags
 from . import _history_commands, _many_commands, _serve
 from ._exit import Exit
@@ -60,7 +60,10 @@ def run(
     constraints: flags.Constraints = None,
     focus: flags.Focus = None,
     pinned: flags.Pinned = None,
-    revise: Annotated[str | None, Option(metavar="ID|last", help="Review the next version of its proposal.")] = None,
+    revise: Annotated[
+        str | None, Option(metavar="ID|last|REPORT.json", help="Review the next version of its proposal.")
+    ] = None,
+    fresh: Annotated[bool, Option("--fresh", help="With --git: ignore the branch's last review.")] = False,
     follow_up: Annotated[str | None, Option(metavar="ID|last", help="Ask a question that follows from it.")] = None,
     precedent: Annotated[list[str] | None, Option(metavar="ID", help="Show that verdict as background.")] = None,
     repeat: Annotated[int, Option(metavar="N", min=1, help="Run N debates, and report how far they agree.")] = 1,
@@ -86,6 +89,8 @@ def run(
     from ..service import BRANCH_FORMAT, Service, on_branch
     from . import _output, _run, _scenarios
 
+    if fresh and revise:
+        raise InputError("--fresh ignores the last review, and --revise carries on from one. Leave one out.")
     if git is not None and not (format or scenario):
         format = context.params["format"] = BRANCH_FORMAT
     inputs = _scenarios.inputs(question, proposal, file or [], format)
@@ -94,8 +99,10 @@ def run(
     if git is not None:
         chosen = on_branch(chosen, Path.cwd(), git)
     output = _output.Output(json, out, fail_on, full=full)
-    earlier = {"revises": revise, "follows": follow_up, "precedents": precedent or []}
-    raise typer.Exit(_run.start(Service(temporal), chosen, output, repeat, **earlier))
+    service = Service(temporal)
+    revises = _run.revised(service, chosen, output, revise, fresh or repeat > 1 or bool(follow_up))
+    earlier = {"revises": revises, "follows": follow_up, "precedents": precedent or []}
+    raise typer.Exit(_run.start(service, chosen, output, repeat, **earlier))
 
 
 @app.command()

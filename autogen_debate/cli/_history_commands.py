@@ -163,7 +163,7 @@ def verify(
 
 @app.command()
 def waive(
-    debate: flags.DebateId,
+    debate: Annotated[str, Argument(metavar="ID|last|REPORT.json", help="The review that raised or carries it.")],
     objections: Annotated[list[str], Argument(metavar="OBJECTION...", help="Such as O3.")],
     reason: Annotated[str, Option(metavar="TEXT", help="Why the risk is acceptable.")],
     by: Annotated[str, Option(metavar="NAME", help="Who accepts it. Default: your login name.")] = "",

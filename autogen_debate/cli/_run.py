@@ -11,13 +11,14 @@ from ..errors import InputError, StoreError
 from ..formats import Scenario
 from ..history import stability_markdown, stability_of
 from ..record import Report
-from ..service import Engine, Service, warn_if_no_worker
+from ..service import Engine, Service, last_review, warn_if_no_worker
 from ..store import AlreadyRunning
 from . import _gates
 from ._exit import Exit, gravest
 from ._output import Output, tell
 from ._progress import LiveProgress, Progress
 from ._revised import Revision
+from ._saved import id_or_report
 
 
 class TerminalRun:
@@ -77,6 +78,21 @@ class TerminalRun:
             else:
                 return True
         return False
+
+
+def revised(
+    service: Service, scenario: Scenario, output: Output, named: str | None, fresh: bool
+) -> str | Report | None:
+    """The review to carry on from: the one that is named, or else a branch's last."""
+    if named:
+        earlier = id_or_report(named)
+        if isinstance(earlier, Report):  # A run that failed would leave no verdict there to carry on from.
+            output.prepare([Path(named)])
+        return earlier
+    last = None if fresh else last_review(service.repository, scenario)
+    if last:
+        tell(f"Carrying on from debate {last}, the last review of this branch. To start anew, pass --fresh.")
+    return last
 
 
 def start(service: Service, scenario: Scenario, output: Output, times: int = 1, **earlier: Any) -> Exit:

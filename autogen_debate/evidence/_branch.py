@@ -42,6 +42,17 @@ def read_branch(folder: Path, against: str) -> Branch:
         raise InputError(f"The branch cannot be read ({error}). Make `git diff {against}...HEAD` work.") from error
 
 
+def goes_on_from(now: Checkout, before: Checkout) -> bool:
+    """Whether `now` is a later state of the same work, and not new work under a name that was used before."""
+    root = Path(now.root)
+    try:
+        merged = git_line(root, "merge-base", before.head, now.base) == before.head
+        files = [{path for paths in _changes(root, item.base, item.head) for path in paths} for item in (now, before)]
+    except GitError:  # The commits that were reviewed are gone.
+        return False
+    return not merged and bool(files[0] & files[1])
+
+
 def _read(root: Path, against: str) -> Branch:
     head, other = _commit(root, "HEAD"), _commit(root, against)
     base = git_line(root, "merge-base", other, head)

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from ._alerts import Alert, alerts_of
 from ._carried import Counts, Settled, Version
-from ._choice import Choice, choice_of, standing_against
+from ._choice import Choice, choice_of
 from ._events import Call, Execution, Gate, GitRange, Guard, Intervention, Note, Parent, Status
 from ._groups import CheckedGroup, checked_groups
 from ._ledger import Ledger, Objection
@@ -159,11 +159,15 @@ class Report(BaseModel):
         """For notebooks. The renderer is in a layer above this one, so it is looked up when it is needed."""
         return str(import_module("autogen_debate.reports").to_memo(self, stored=False))
 
+    def concerns(self, objection: Objection) -> bool:
+        """False for one against an option that lost."""
+        if not (self.choice and self.verdict and self.verdict.winner):
+            return True
+        return objection.against in ("", self.tallies[-1].standings[0].label)
+
     def fails_on(self, severity: Severity) -> bool:
         """Whether the proposal was rejected, or an objection of this severity or higher stands against it."""
-        standing = [item for item in self.objections if item.stands]
-        if self.choice and self.verdict and self.verdict.winner:
-            standing = standing_against(standing, self.tallies[-1].standings[0].label)
+        standing = [item for item in self.objections if item.stands and self.concerns(item)]
         return self.verdict is not None and (
             self.verdict.decision in ("reject", "none_of_these")
             or any(graver(item.severity, severity) == item.severity for item in standing)

@@ -34,15 +34,14 @@ def reviewed_text(report: Report) -> str:
 def carried_from(report: Report, *, same_panel: bool) -> Carried:
     groups = report.verdict.groups if report.verdict else []
     group_of: dict[str, Group] = {key: group for group in groups for key in group.objections}
-    settled = [_settled(item) for item in report.objections if not (item.stands or item.waiver)]
+    objections = list(filter(report.concerns, report.objections))
+    settled = [_settled(item) for item in objections if not (item.stands or item.waiver)]
     heard = dict.fromkeys(turn.speaker for turn in report.turns if turn.kind == "challenge")
     earlier = [entry for entry in report.versions if entry.version < report.version]
     used = [item.id for item in report.objections] + [item.id for item in report.settled]
     return Carried(
         text=reviewed_text(report),
-        objections=[
-            _carried(item, group_of.get(item.id), report) for item in report.objections if item.stands or item.waiver
-        ],
+        objections=[_carried(item, group_of.get(item.id), report) for item in objections if item.stands or item.waiver],
         groups=[Group(**group.model_dump(include=set(Group.model_fields))) for group in groups],
         settled=[*report.settled, *settled],
         last_number=max((int(key[1:]) for key in used), default=0),
@@ -60,7 +59,9 @@ def _carried(objection: Objection, group: Group | None, report: Report) -> Carri
         required=group.required if group else objection.severity != "low",
         point=group.title if group else before.point if before else objection.problem,
     )
-    kept = objection.model_dump(include={*Raise.model_fields, "id", "raised_by", "phase", "round", "waiver"})
+    kept = objection.model_dump(
+        include={*Raise.model_fields, "id", "raised_by", "phase", "round", "waiver"} - {"against"}
+    )
     upheld = objection.ruling if objection.ruling and objection.ruling.ruling == "upheld" else None
     return CarriedObjection(**kept, origin=origin, ruling=upheld)
 

@@ -1,7 +1,7 @@
 """The use cases. Front ends parse, call these and render."""
 
 from ..teams import Engine, Panel, Resources
-from ._branch import BRANCH_FORMAT, on_branch
+from ._branch import BRANCH_FORMAT, last_review, on_branch
 from ._jobs import Conflict, JobManager
 from ._model_flags import parsed_flag, seated
 from ._service import Service, require_temporal, warn_if_no_worker

@@ -10,7 +10,7 @@ from ..errors import InputError, ScenarioError
 from ..formats import NamedOption, Scenario
 from ..history import GAIN, with_versions
 from ..models import Connect, ModelFailure, connect
-from ..record import Document, Report, Transcript
+from ..record import Document, Report, Transcript, with_waivers
 from ..store import ON_TEMPORAL, Repository
 from ..teams import Engine, Panel, precedent
 from ..verification import StandaloneModel, Verifier, one_seat, score_gain
@@ -32,7 +32,7 @@ class Service:
         self,
         scenario: Scenario,
         *,
-        revises: str | None = None,
+        revises: str | Report | None = None,
         follows: str | None = None,
         precedents: Sequence[str] = (),
         skipped: Sequence[str] = (),
@@ -40,7 +40,10 @@ class Service:
         """A new debate, ready to run. `skipped` says which of its files the caller could not read."""
         repository = self.repository
         files = [*scenario.files, *(precedent(repository.transcript(debate)) for debate in precedents)]
-        parents = {"revises": revises and repository.state(revises), "follows": follows and repository.state(follows)}
+        earlier = (
+            repository.with_waivers(revises) if isinstance(revises, Report) else revises and repository.state(revises)
+        )
+        parents = {"revises": earlier, "follows": follows and repository.state(follows)}
         engine = self._engine(scenario.model_copy(update={"files": files}), None, self.temporal, **parents)
         engine.panel.skipped += skipped
         return engine
@@ -76,11 +79,16 @@ class Service:
         """Its `versions` are the proposal's whole line, the later ones too."""
         return with_versions(self.repository, self.report(debate))
 
-    def waive(self, debate: str, objections: Sequence[str], *, reason: str, by: str) -> Report:
-        """Record that a person accepts these risks, in this version and every later one. All or none are waived."""
-        report = self.report(debate)
-        self.repository.waive(report.id, checked_waivers(report, objections, reason, by))
-        return self.report(report.id)
+    def waive(self, debate: str | Report, objections: Sequence[str], *, reason: str, by: str) -> Report:
+        """Record that a person accepts these risks, in this version and every later one. All or none are waived.
+
+        A Report is returned with its waivers, for the caller to keep. The store gets them too, if it has that debate.
+        """
+        report = debate if isinstance(debate, Report) else self.report(debate)
+        waivers = checked_waivers(report, objections, reason, by)
+        if self.repository.get(report.id):
+            self.repository.waive(report.id, waivers)
+        return with_waivers(report, waivers)
 
     def verify(self, report: Report, revised: Document | Path, *, tests: bool = False, **settings: Any) -> Verifier:
         """A check of a revision against a verdict, ready to run."""

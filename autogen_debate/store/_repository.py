@@ -126,11 +126,18 @@ class Repository:
 
     def revisions(self, key: str) -> list[str]:
         """The debates that revise this one, the oldest first."""
+        return self._with_header(f'"parent":{{"id":"{key}","relation":"revises"')
+
+    def reviews_of(self, branch: str) -> list[str]:
+        """The debates on a git branch of this name, in any repository, the oldest first."""
+        return self._with_header(f'"git":{{"branch":{json.dumps(branch, ensure_ascii=False)}')
+
+    def _with_header(self, fragment: str) -> list[str]:
+        """Far quicker than parsing each header. No proposal can match, since its quotation marks are escaped."""
         query = """
-            SELECT id FROM debates JOIN records ON debate = id AND position = 0
-            WHERE created >= (SELECT created FROM debates WHERE id = ?) AND instr(body, ?) ORDER BY created"""
-        # A search for the text is far quicker than parsing every header, and no proposal holds an unescaped quote.
-        return [found for (found,) in self._execute(query, key, f'"parent":{{"id":"{key}","relation":"revises"')]
+            SELECT id FROM debates CROSS JOIN records ON debate = id AND position = 0
+            WHERE instr(body, ?) ORDER BY created"""
+        return [key for (key,) in self._execute(query, fragment)]
 
     def figures(self, key: str) -> Figures:
         for note in self.notes(key, FIGURES):

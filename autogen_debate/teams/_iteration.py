@@ -40,7 +40,9 @@ def carried_on(scenario: Scenario, revises: State | Report | None, follows: Stat
     inherited = brief.model_dump(include=_BRIEF)
     update = {key: getattr(scenario, key) or value for key, value in inherited.items()}
     same_brief = update == inherited
-    update["files"] = [*scenario.files, *brief.documents]
+    # A branch brings its commit messages and house rules afresh.
+    renewed = {file.name for file in scenario.files if scenario.git and isinstance(file, Document)}
+    update["files"] = [*scenario.files, *(file for file in brief.documents if file.name not in renewed)]
     if follows:
         update["files"].append(precedent(earlier))
         update["parent"] = Parent(id=earlier.header.id, relation="follows", version=1)
@@ -52,6 +54,8 @@ def carried_on(scenario: Scenario, revises: State | Report | None, follows: Stat
 
 def _revising(scenario: Scenario, report: Report, *, same_brief: bool) -> Scenario:
     _require_verdict(report)
+    if scenario.options:
+        raise InputError("A choice among options is no version of a proposal. Use --follow-up in place of --revise.")
     question = scenario.question or report.question
     same_panel = same_brief and (scenario.name, question.strip()) == (report.format, report.question)
     update = {

@@ -72,7 +72,7 @@ class Verifier:
 
     async def run(self) -> Verification:
         report, checker = self.report, self.checker
-        originals = [item for item in report.objections if item.repeats is None]
+        originals = [item for item in report.objections if item.repeats is None and report.concerns(item)]
         originals.sort(key=lambda item: SEVERITIES.index(item.severity))
         standing = [item for item in originals if item.stands]
         if standing:
