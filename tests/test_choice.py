@@ -246,6 +246,15 @@ def test_a_stored_choice_resumes_without_its_flags(command, server):
     assert command("resume", "last", "--json").json["verdict"]["winner"] == "Kafka"
 
 
+def test_a_choice_can_be_followed_but_not_revised_or_verified(command, server, tmp_path):
+    (plan := tmp_path / "plan.md").write_text("Use it.")
+    command("run", QUESTION, *FLAGS)
+    assert "has no versions" in command("run", "--revise", "last", "--proposal", plan).err
+    assert "chose among options" in command("verify", "last", plan).err
+    assert command("run", "And now?", "--follow-up", "last", *FLAGS).status == 0
+    assert "Options compared" in server.requests[-1].prompt
+
+
 def test_a_scenario_file_names_options_beside_it(command, server, tmp_path):
     (tmp_path / "a.md").write_text("The first plan.")
     (tmp_path / ".env").write_text("KEY=1")
@@ -262,11 +271,12 @@ def test_each_row_of_a_batch_has_its_own_options(command, server, tmp_path):
     def run(*options):
         rows = [{"id": number, "question": QUESTION, "options": item} for number, item in enumerate(options)]
         server.requests.clear()
-        result = command("batch", write_rows(tmp_path / "rows.jsonl", rows), "--json")
+        result = command("batch", write_rows(tmp_path / "rows.jsonl", rows), "--json", "--out", tmp_path / "out")
         return result, {line["input_id"]: line["verdict"]["winner"] for line in result.lines}
 
     result, winners = run(STORES, "Redis；MySQL", ["Kafka"])
     assert winners == {0: "DynamoDB", 1: "MySQL"}
+    assert ",MySQL\n" in (tmp_path / "out/summary.csv").read_text("utf-8-sig")
     assert "line 3: A choice takes 2 to 8 options" in result.err
     assert (run(STORES[::-1])[1], server.requests) == ({0: "DynamoDB"}, [])
     assert run(["Redis", "Kafka"])[1] == {0: "Kafka"}

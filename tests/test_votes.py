@@ -22,6 +22,8 @@ def council(opening, final=None, revised=None):
     """Each argument maps a seat to the answer that it backs, to a ranking of answers, or to a failure."""
 
     def script(request):
+        if request.seat == "clerk":
+            return None
         if "answer" in request.keys:
             changed = (revised or {}).get(request.seat) if "which is yours" in request.prompt else None
             marker = "Second thoughts." if "which is yours" in request.prompt else "First thoughts."
@@ -46,8 +48,8 @@ async def test_council_answers_blind_reads_anonymously_and_keeps_both_tallies(re
         assert not any(seat in view for seat in ANSWERS)
         assert "is best." not in view
     assert not any("First thoughts." in request.prompt for request in server.requests[:3])
-    assert not any("Second thoughts." in request.prompt for request in server.requests[:9])
-    assert len({tuple(request.schema["properties"]["choice"]["enum"]) for request in server.requests[3:6]}) == 3
+    assert not any("Second thoughts." in request.prompt for request in server.requests[:10])
+    assert len({tuple(request.schema["properties"]["choice"]["enum"]) for request in server.requests[4:7]}) == 3
     opening, last = report.tallies
     assert (opening.result, [item.votes for item in last.standings]) == ("tie", [2, 1])
     assert (report.verdict.winner, sorted(last.standings[0].authors)) == ("Archive old orders", ["analyst", "sceptic"])
@@ -58,7 +60,7 @@ async def test_council_answers_blind_reads_anonymously_and_keeps_both_tallies(re
 async def test_with_no_rounds_council_is_best_of_n(review, server):
     server.script = council(dict.fromkeys(ANSWERS, "Shard it"))
     report = await review(format="council", rounds=0)
-    assert (report.verdict.winner, len(server.requests), len(report.tallies)) == ("Shard it", 6, 1)
+    assert (report.verdict.winner, len(server.requests), len(report.tallies)) == ("Shard it", 7, 1)
 
 
 TWO_TO_ONE = {"analyst": "Shard it", "pragmatist": "Shard it", "sceptic": "Archive old orders"}
@@ -215,7 +217,7 @@ async def test_a_long_ranking_must_name_every_answer_once(review, server, rankin
 @pytest.mark.parametrize("selector", ["phase", "round_robin"])
 async def test_credit_that_runs_out_after_the_opening_vote_gives_no_verdict_until_resumed(server, selector):
     working = council(TWO_TO_ONE, dict.fromkeys(ANSWERS, "Archive old orders"))
-    server.script = lambda request: DOWN if len(server.requests) > 6 else working(request)
+    server.script = lambda request: DOWN if len(server.requests) > 7 else working(request)
     team = DebateTeam.from_format("council", selector=selector)
     await team.run(task=QUESTION)
     assert team.report().status == "no_verdict" and "No credit" in team.report().stop_reason
@@ -227,7 +229,7 @@ async def test_credit_that_runs_out_after_the_opening_vote_gives_no_verdict_unti
 
 
 async def test_talk_that_failed_does_not_make_the_opening_vote_the_last(server, review):
-    server.script = lambda request: DOWN if len(server.requests) > 6 else council(TWO_TO_ONE)(request)
+    server.script = lambda request: DOWN if len(server.requests) > 7 else council(TWO_TO_ONE)(request)
     report = await review(format="council", phases={"revise": {"kind": "speak"}})
     assert (report.status, report.tallies[0].result) == ("no_verdict", "winner")
 

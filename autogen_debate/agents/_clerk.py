@@ -1,7 +1,7 @@
 """Questions for a model that are no turn of the debate. A job that fails gives None and a warning, never a guess."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +11,7 @@ from ..models import CallContext, ModelFailure, Request, Schema, listed, one_of,
 from ..record import Objection, Summary, Turn, one_line
 from ._material import brief_text, material, thread
 from ._runner import TurnRunner
+from ._strategy import strategy_for
 from ._views import LANGUAGES, prompt, template_values
 from .kinds._base import BOOLEAN
 
@@ -77,6 +78,18 @@ class Clerk:
         schema = record(repeated=record(**dict.fromkeys(numbered, BOOLEAN)))
         answer = await self._ask("compare", parts, schema, ids=list(numbered))
         return list(answer["repeated"].values()) if answer else None
+
+    async def same_answers(self, answers: Mapping[str, str]) -> list[list[str]]:
+        """Groups of labels. Each label is in the first that names it."""
+        if not (self.runner.backends and strategy_for(self.runner.backends[0].model).compares_meaning):
+            return []
+        parts = [material("answers", "\n".join(f"{key}: {one_line(words)}" for key, words in answers.items()))]
+        groups = listed(listed(one_of(answers), len(answers), 2), len(answers) // 2)
+        answer = await self._ask("merge", parts, record(reason=text(1), same=groups), ids=list(answers))
+        left, found = dict(answers), []
+        for group in answer["same"] if answer else []:
+            found.append([key for key in group if left.pop(key, None) is not None])
+        return [group for group in found if len(group) > 1]
 
     async def _ask(self, job: str, parts: list[str], schema: Schema, **values: object) -> dict[str, Any] | None:
         scenario, header = self.runner.scenario, self.runner.transcript.header

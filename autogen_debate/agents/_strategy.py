@@ -12,6 +12,7 @@ from .small._review import SmallAnswer, SmallChallenge, SmallRule
 
 class Strategy:
     handlers: Mapping[str, type[Handler[Any]]] = HANDLERS
+    compares_meaning = True
 
     def quote(self, candidates: Callable[[], list[str]]) -> Schema:
         return text()
@@ -22,6 +23,7 @@ class SmallStrategy(Strategy):
         "speak": SmallSpeak, "propose": SmallPropose, "challenge": SmallChallenge, "answer": SmallAnswer,
         "rule": SmallRule, "position": SmallPosition, "plan": SmallPlan, "write": SmallWrite,
     }  # fmt: skip
+    compares_meaning = False  # A wrong merge would pass for agreement.
 
     def quote(self, candidates: Callable[[], list[str]]) -> Schema:
         """It cannot copy a sentence, but it can pick one."""

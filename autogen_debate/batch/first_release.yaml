@@ -14,6 +14,8 @@ code-review:
   rounds: 1
   on_embedded: {rounds: null}
   html_as_source: null
+council:
+  guards: {merge: null}
 review:
   roles:
     correctness:

@@ -26,7 +26,7 @@ from ._scenarios import Scenarios
 
 DEBATES_ON_WORKERS = 500
 SUMMARY_FILE = "summary.csv"
-COLUMNS = ("input_id", "id", "status", "decision", "standing", "high", "tokens", "stop_reason", "folder")
+COLUMNS = ("input_id", "id", "status", "decision", "standing", "high", "tokens", "stop_reason", "folder", "winner")
 
 
 @dataclass
@@ -61,7 +61,7 @@ class _Results:
             replace(self.output, folder=self.output.folder / name.lstrip("-")).save(report, transcript)
             counts = (len(standing), sum(item.severity == "high" for item in standing), usage.tokens)
             row = (job.input_id, report.id, report.status, decision, *counts, report.stop_reason, name.lstrip("-"))
-            self.table.writerow(map(_cell, row))
+            self.table.writerow(map(_cell, (*row, (report.verdict and report.verdict.winner) or "")))
         self._count(decision or report.status, self.output.status(report))
 
     def _count(self, outcome: str, status: Exit) -> None:

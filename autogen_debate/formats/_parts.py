@@ -142,6 +142,7 @@ class Guards(Strict):
     deadlock: bool = False
     oscillation: bool = True
     relevance: bool = False
+    merge: bool = False
     forbid: Texts = []
     rule: str = ""
     recent_rounds: int = Field(default=2, ge=0)

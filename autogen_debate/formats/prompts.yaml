@@ -299,6 +299,11 @@ screen: |
 compare: |
   Which of the new points make the same argument as an earlier point, in whatever words? Reply in JSON with repeated: true or false for each of {{ ids | join(", ") }}.
 
+merge: |
+  These answers are about to be voted on, and two that mean the same would split their vote. Two mean the same only if whoever acted on one would do just what the other says, as with "Postgres" and "Use PostgreSQL". A different figure, order of steps, condition or addition makes another answer. If in doubt, keep them apart. Reply in JSON:
+  - reason: one sentence
+  - same: each group of two or more of {{ ids | join(", ") }} that mean the same; empty if all differ
+
 # A small model takes one objection a call, and follows a short question better than a list of keys.
 small_challenge: |
   {% if follow_ups %}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..agents import Clerk
 from ..formats import Scenario
-from ..record import Event, Guard, Judgement, Proposal, StepStarted, Transcript
+from ..record import Event, Guard, Judgement, Position, Proposal, StepStarted, Transcript, one_line, positions, spelling
 from ._inspector import own_words
 
 
@@ -20,6 +20,8 @@ class Referee:
         """All the turns of `step` are in, and it is about to end."""
         transcript, guards = self.transcript, self.scenario.guards
         done = {event.guard for event in transcript.guards if event.step == step.step}
+        if guards.merge and "merge" not in done and step.kind == "position":
+            await self._merge_answers(step)
         if step.kind not in ("answer", "propose", "rule") or not (turns := transcript.pending_turns()):
             return
         if guards.oscillation and "oscillation" not in done and step.kind == "propose" and self._swings_back():
@@ -44,6 +46,25 @@ class Referee:
         public = [turn for turn in talk if scenario.is_public(scenario.phase(turn.phase))]
         if public and (summary := await self.clerk.summarise(public, until)):
             self.record(summary, self._event(step, "memory", "noted", "summarised", round=until))
+
+    async def _merge_answers(self, step: StepStarted) -> None:
+        """Once everyone has had a turn in the phase, and only if it brought an answer that is new."""
+        transcript, here = self.transcript, (step.phase, step.round)
+        turns = transcript.turns + transcript.pending_turns()
+        given = transcript.moves(Position, turns)
+        latest = {turn.speaker: spelling(move.answer) for turn, move in given if (turn.phase, turn.round) == here}
+        earlier = {spelling(move.answer) for turn, move in given if (turn.phase, turn.round) != here}
+        seats = self.scenario.speakers(self.scenario.phase(step.phase))
+        all_in = all(seat in latest or (*here, seat) in transcript.gaps for seat in seats)
+        answers = {key: item.text for key, item in positions(transcript.header, turns, transcript.guards).items()}
+        if not all_in or len(answers) < 2 or earlier.issuperset(latest.values()):
+            return
+        events = []
+        for group in await self.clerk.same_answers(answers):
+            same = [answers[key] for key in group]
+            text = transcript.say("merged", answers=", ".join(f"“{one_line(words)}”" for words in same))
+            events.append(Guard(step=step.step, guard="merge", action="noted", text=text, same=same))
+        self.record(*events)
 
     def _swings_back(self) -> bool:
         """The latest draft was given before, and then abandoned."""

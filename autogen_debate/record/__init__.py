@@ -69,7 +69,7 @@ from ._moves import (
     Work,
     graver,
 )
-from ._polls import Standing, Tally, majority, positions
+from ._polls import Standing, Tally, majority, positions, spelling
 from ._report import Report, Usage, Verdict, build_report
 from ._text import encodable, every_word, one_line, printable, readable, texts
 from ._transcript import STATE_TYPE, Transcript

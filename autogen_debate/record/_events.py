@@ -139,6 +139,8 @@ class Option(BaseModel):
     text: str
     reasons: str = ""
     authors: list[str]
+    also: list[str] = Field(default=[], exclude_if=lambda also: not also)
+    """The answers in other words that were merged into it."""
 
 
 class Poll(BaseModel):
@@ -236,6 +238,8 @@ class Guard(BaseEvent):
     text: str
     speaker: str | None = None
     score: int | None = None
+    same: list[str] = Field(default=[], exclude_if=lambda same: not same)
+    """Answers that were found to mean the same. From here on they are one option."""
 
 
 class Summary(BaseEvent):

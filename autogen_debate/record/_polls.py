@@ -9,7 +9,7 @@ from typing import Literal, cast
 
 from pydantic import BaseModel
 
-from ._events import Header, Option, Poll, StepStarted, Turn
+from ._events import Guard, Header, Option, Poll, StepStarted, Turn
 from ._moves import NO_CHOICE, Ballot, Position, Speech
 
 Result = Literal["winner", "tie", "no_majority", "too_close", "none_of_these", "no_quorum"]
@@ -58,17 +58,29 @@ def labels(header: Header) -> dict[str, str]:
     return dict(zip(seats, ascii_uppercase, strict=False))
 
 
-def positions(header: Header, turns: Iterable[Turn]) -> dict[str, Option]:
-    """Each seat's latest position. Equal answers are one option, so that they cannot split their vote."""
+def spelling(answer: str) -> str:
+    return " ".join(answer.casefold().split()).rstrip(".。")
+
+
+def positions(header: Header, turns: Iterable[Turn], guards: Iterable[Guard]) -> dict[str, Option]:
+    """Each seat's latest position. Equal and merged answers are one option, so that they cannot split their vote."""
     latest = {turn.speaker: turn.move for turn in turns if isinstance(turn.move, Position)}
+    meanings: dict[str, frozenset[str]] = {}
+    for guard in guards:
+        joined = frozenset(word for key in map(spelling, guard.same) for word in meanings.get(key, [key]))
+        meanings |= dict.fromkeys(joined, joined)
     options: dict[str, Option] = {}
-    by_answer: dict[str, Option] = {}
+    by_meaning: dict[object, Option] = {}
     for seat, label in labels(header).items():
         if position := latest.get(seat):
-            key = " ".join(position.answer.casefold().split()).rstrip(".。")
-            if key not in by_answer:
-                options[label] = by_answer[key] = Option(text=position.answer, reasons=position.text, authors=[])
-            by_answer[key].authors.append(seat)
+            key = spelling(position.answer)
+            new = Option(text=position.answer, reasons=position.text, authors=[])
+            option = by_meaning.setdefault(meanings.get(key, key), new)
+            if option is new:
+                options[label] = option
+            elif key not in map(spelling, [option.text, *option.also]):
+                option.also.append(position.answer)
+            option.authors.append(seat)
     return options
 
 

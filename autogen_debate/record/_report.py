@@ -187,7 +187,7 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         unheard += transcript.unheard()
         verdict = _verdict(outcome, ledger, tallies)
     choice = choice_of(transcript, ledger, counted=verdict is not None and not transcript.veto)
-    if choice and verdict and verdict.winner:
+    if choice and verdict:
         _keep_to_winner(verdict, choice)
     warnings += [describe_absences(transcript, [seat]) for seat in unheard]
     for gap in transcript.lasting_gaps():

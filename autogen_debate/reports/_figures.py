@@ -58,7 +58,9 @@ def _consensus(transcript: Transcript) -> float | None:
     support = {turn.speaker: move.support for turn, move in transcript.moves(Speech) if move.support is not None}
     if len(support) > 1:
         return 1 - (max(support.values()) - min(support.values())) / 100
-    camps = [len(option.authors) for option in positions(transcript.header, transcript.turns).values()]
+    camps = [
+        len(option.authors) for option in positions(transcript.header, transcript.turns, transcript.guards).values()
+    ]
     return max(camps) / sum(camps) if camps else None
 
 

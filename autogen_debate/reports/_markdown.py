@@ -90,10 +90,9 @@ class Writer(Proceedings):
         changes = (
             {action.objection: action.what for action in self.report.verdict.actions} if self.report.verdict else {}
         )
-        standing = [item for item in self.objections if item.stands]
         if self.report.choice and self.report.verdict:
-            standing = [item for item in standing if item.id in changes]
-        if standing:
+            yield from self.comparison()
+        elif standing := [item for item in self.objections if item.stands]:
             yield bullets(
                 f"{self.title(item)} {self.field(self.say('fix'), escape(changes.get(item.id, item.fix)))}"
                 for item in standing

@@ -68,6 +68,8 @@ class Proceedings(Page):
             yield self.say("mean_score", score=f"{standing.score:.1f}")
         if standing.label not in standing.authors:
             yield self.field(self.say("held_by"), ", ".join(map(self.name, standing.authors)))
+        for words in standing.also:
+            yield self.field(self.say("also_given"), escape(words))
         for comment in standing.comments:
             yield self.field(self.name(comment.by), escape(comment.text))
 

@@ -69,7 +69,7 @@ def step_messages(scenario: Scenario, transcript: Transcript) -> tuple[list[Text
             message.metadata["stale"] = "true"
     standing = sum(item.stands for item in ledger.originals)
     settled = step.kind in ("challenge", "rule") and not standing
-    settled |= step.kind == "position" and len(positions(transcript.header, transcript.turns)) == 1
+    settled |= step.kind == "position" and len(positions(transcript.header, transcript.turns, transcript.guards)) == 1
     messages[-1].metadata |= {
         "rounds_done": str(transcript.round if round_over else max(step.round - 1, 0)),
         "round_over": str(round_over and step.round > 0).lower(),

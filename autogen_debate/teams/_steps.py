@@ -63,7 +63,7 @@ def _poll(phase: Phase, scenario: Scenario, transcript: Transcript) -> Poll:
         quorum=phase.quorum or majority(len(voters)),
         orders=2 if sides and by_models else 1,
         voters=voters,
-        options=sides or positions(transcript.header, transcript.turns),
+        options=sides or positions(transcript.header, transcript.turns, transcript.guards),
     )
 
 

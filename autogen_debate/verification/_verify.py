@@ -60,6 +60,8 @@ class Verifier:
     def __post_init__(self) -> None:
         if self.report.verdict is None:
             raise InputError(f"Debate {self.report.id} has no verdict, so there is nothing to verify. Resume it first.")
+        if self.report.choice:
+            raise InputError(f"Debate {self.report.id} chose among options. To review a plan, use --revise.")
         self._reviewed = reviewed_text(self.report)
         # A page is read as it was for the review, or all that its scripts say would seem to be gone.
         reader = Reader(html_as_source=holds_markup(self._reviewed))

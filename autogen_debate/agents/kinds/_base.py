@@ -115,7 +115,7 @@ class Handler(TurnContext, ABC, Generic[M]):
 
     def options(self) -> dict[str, Option]:
         """The answers to weigh, by their headings. They bear no names: models favour their own words."""
-        options = positions(self.header, self.visible_turns).items()
+        options = positions(self.header, self.visible_turns, self.transcript.guards).items()
         return {f"{label}, which is yours" if self.seat in item.authors else label: item for label, item in options}
 
     def essentials(self) -> list[str]:
@@ -127,7 +127,8 @@ class Handler(TurnContext, ABC, Generic[M]):
             parts.append(material(f"summary, up to round {summary.round}", "\n".join(lines)))
         for heading, option in self.options().items():
             if option.reasons:
-                parts.append(material(f"answer {heading}", f"{one_line(option.text)}\nReasons: {option.reasons}"))
+                lines = [one_line(option.text), *(f"Also given as: {one_line(words)}" for words in option.also)]
+                parts.append(material(f"answer {heading}", "\n".join([*lines, f"Reasons: {option.reasons}"])))
         return parts
 
     def talk(self) -> list[Turn]:

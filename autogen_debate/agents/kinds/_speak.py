@@ -42,7 +42,7 @@ class SpeakHandler(Handler[Speech], kind="speak"):
 
     def _form(self) -> Task:
         keys, about = self.field_keys(), {}
-        if self.phase.about_others and (options := positions(self.header, self.visible_turns)):
+        if self.phase.about_others and (options := positions(self.header, self.visible_turns, self.transcript.guards)):
             others = [label for label, option in options.items() if self.seat not in option.authors] or list(options)
             keys.append(f"about: your finding on each of {', '.join(others)}")
             about["about"] = record(**dict.fromkeys(others, self.sentence("about")))

@@ -3,6 +3,7 @@ description: Members answer blind, read each other without names, revise and vot
 
 rounds: 1
 close_when: [consensus]
+guards: {merge: true}
 
 roles:
   analyst:

@@ -104,6 +104,10 @@ evaluate_failed: {en: "The evaluator gave no score: {cause}", zh: "评估者未�
 summarise_failed: {en: "Older rounds could not be summarised: {cause}", zh: "未能为较早的轮次生成摘要：{cause}"}
 relevance_failed: {en: "The conclusion was not checked against the question: {cause}", zh: "未能核对结论是否切题：{cause}"}
 screen_failed: {en: "A turn was not checked against the content rule: {cause}", zh: "有发言未经内容规则检查：{cause}"}
+merged: {en: "These answers mean the same, and count as one: {answers}", zh: "以下答案意思相同，合并为一项：{answers}"}
+merge_failed:
+  en: "The answers were not compared, so two that mean the same may have split the vote: {cause}"
+  zh: "未能比较各答案，意思相同的答案可能分散了票数：{cause}"
 compare_failed: {en: "Repetition was checked by words only: {cause}", zh: "重复检查仅按字面进行：{cause}"}
 
 # Gates

@@ -49,6 +49,7 @@ scores: {en: Scores, zh: 评分}
 votes: {en: "Votes: {votes}", zh: "得票：{votes}"}
 points: {en: "Points: {votes}", zh: "得分：{votes}"}
 mean_score: {en: "Mean score: {score} of 10", zh: "平均分：{score}（满分 10）"}
+also_given: {en: Also given as, zh: 另一种表述}
 held_by: {en: Held by, zh: 提出者}
 read_first: {en: "{name}, reading {first} first, chose {choice}", zh: "{name}先读{first}时选择{choice}"}
 files: {en: Files, zh: 文件}
