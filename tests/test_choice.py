@@ -250,7 +250,7 @@ def test_a_choice_can_be_followed_but_not_revised_or_verified(command, server, t
     (plan := tmp_path / "plan.md").write_text("Use it.")
     command("run", QUESTION, *FLAGS)
     assert "has no versions" in command("run", "--revise", "last", "--proposal", plan).err
-    assert "chose among options" in command("verify", "last", plan).err
+    assert "chose among options" in command("verify", "last", "--proposal", plan).err
     assert command("run", "And now?", "--follow-up", "last", *FLAGS).status == 0
     assert "Options compared" in server.requests[-1].prompt
 

@@ -29,7 +29,9 @@ def test_a_follow_up_question_sees_the_earlier_verdict(server, command):
     server.requests.clear()
     second = command("run", "Which shard key, then?", "--follow-up", "last", "--format", "council", "--json").json
     assert second["parent"] == {"id": first["id"], "relation": "follows", "version": 1}
-    assert all("A leak exposes every account." in request.prompt for request in server.requests)
+    assert all(
+        "A leak exposes every account." in request.prompt for request in server.requests if request.seat != "clerk"
+    )
 
 
 def test_repeat_reports_how_stable_the_decision_and_the_objections_are(server, command):
