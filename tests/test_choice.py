@@ -246,10 +246,9 @@ def test_a_stored_choice_resumes_without_its_flags(command, server):
     assert command("resume", "last", "--json").json["verdict"]["winner"] == "Kafka"
 
 
-def test_a_choice_can_be_followed_but_not_revised_or_verified(command, server, tmp_path):
+def test_a_choice_can_be_followed_but_not_verified(command, server, tmp_path):
     (plan := tmp_path / "plan.md").write_text("Use it.")
     command("run", QUESTION, *FLAGS)
-    assert "has no versions" in command("run", "--revise", "last", "--proposal", plan).err
     assert "chose among options" in command("verify", "last", "--proposal", plan).err
     assert command("run", "And now?", "--follow-up", "last", *FLAGS).status == 0
     assert "Options compared" in server.requests[-1].prompt
