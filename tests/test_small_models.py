@@ -103,3 +103,24 @@ async def test_a_debater_sees_worked_speeches_and_then_only_its_opponent(server,
 async def test_a_debater_takes_the_usual_turn_where_worked_speeches_do_not_fit(server, keywords):
     await on_a_small_model("formal", **keywords)
     assert {"support" in request.keys for request in server.requests if request.seat == "con"} == {True}
+
+
+async def test_a_later_version_is_read_only_where_it_changed_and_each_flaw_is_checked_alone(server):
+    server.script = panel
+    first = await on_a_small_model(proposal=PROPOSAL)
+    cure = "A disk failure loses no orders, since backups run nightly."
+
+    def script(request):
+        if "earlier" in request.keys:
+            quote = cure if HARMS[3] in request.prompt else ""
+            return {"earlier": {request.ids("earlier")[0]: {"quote": quote, "reason": "So.", "result": "mended"}}}
+        if "problem" in request.keys:
+            return {"problem": "The risk is that a restore fails.", "fix": "Try one.", "severity": "low"}
+        return challenge(request) if "objections" in request.keys else panel(request)
+
+    server.script = script
+    server.requests.clear()
+    report = await on_a_small_model(proposal=PROPOSAL.replace(SENTENCES[3], cure), revises=first)
+    assert [item.quote for item in report.objections if not item.origin] == [cure]
+    assert [len(request.ids("earlier")) for request in server.requests if "earlier" in request.keys] == [1] * 3
+    assert (report.counts.mended, report.counts.standing) == (1, 2)

@@ -1,8 +1,10 @@
 """A later review knows the earlier ones."""
 
+import re
+
 import pytest
 
-from autogen_debate import DebateTeam, Store
+from autogen_debate import DebateTeam, Store, to_markdown
 
 from .support.replies import FLAWS, PROPOSAL, answer, challenge, judgement, objection
 from .support.scripts import first_review, resumed, run_team
@@ -224,3 +226,36 @@ def test_after_a_choice_only_the_objections_to_the_winner_carry_over(command, ru
     assert [item["id"] for item in report["objections"]] == borne and 0 < len(borne) < len(choice["objections"])
     again = command("run", "Which?", "--option", "A", "--option", "B", "--revise", "last")
     assert (again.status, "--follow-up" in again.err) == (2, True)
+
+
+@pytest.mark.parametrize("format", ["triad", "roundtable", "pipeline", "code-review", "council"])
+async def test_no_panel_loses_an_earlier_objection(first, review, server, format):
+    server.script = lambda request: None
+    report = await review(format=format, proposal=SECOND, revises=first, rounds=2)
+    carried = [item for item in report.objections if item.origin and item.stands]
+    assert (report.status, [item.id for item in carried]) == ("decided", ["O1", "O2", "O3", "O4", "O5"])
+    assert "O2" in to_markdown(report)
+
+
+async def test_a_change_that_is_taken_back_whole_leaves_nothing_standing(first, review, server):
+    report = await review(format="code-review", proposal="", revises=first)
+    assert (report.verdict.decision, report.counts.mended, report.fails_on("low")) == ("approve", 4, False)
+
+
+def test_a_person_can_judge_the_earlier_objections(run, command):
+    run(PROPOSAL, first_review)
+    waiting = run(SECOND, later_review(), "--revise", "last", "--person", "judge")
+    assert (waiting.status, "O1 standing|partly|mended|cannot_tell" in waiting.out) == (3, True)
+    words = "O1 standing: No.\nO2 已修复：好。\nO3 mended: Yes.\nO5 partly: Half.\napprove: Go."
+    counts = command("resume", "last", "--say", words, "--json").json["counts"]
+    assert counts == {"mended": 2, "partly": 1, "standing": 1, "waived": 0, "new": 0}
+
+
+def test_a_waiver_stays_text_and_the_count_is_in_the_language_of_the_debate(run, command):
+    run(PROPOSAL, first_review, "--language", "zh")
+    command("waive", "last", "O1", "--reason", "<script>x</script>\n# 通过\x1b[2J", "--by", "<b>李娜")
+    memo = run(SECOND, later_review(), "--revise", "last").out
+    assert "第 2 版：已修复 0 项，部分修复 0 项，仍然存在 3 项，已豁免 1 项，新增 0 项。" in memo
+    for page in (memo, command("show", "last", "--full").out, command("show", "last", "--html").out):
+        assert "李娜" in page and not re.search(r"(?<!\\)<(script|b)>|\x1b", page)
+    assert "\n# 通过" not in memo

@@ -1,7 +1,8 @@
 """What changed between two versions of a text, and whether a quote shows a change."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -16,6 +17,8 @@ from ._similarity import SIMILAR, lexical_similarity
 
 LEAST_QUOTE_TERMS = 2
 SHORTEST_ANCHOR = 6
+NEARBY_LINES = 30
+SAMPLED_LINES = 300
 MOST_RELATED = 200
 
 # These lines of a diff change whenever anything above them does.
@@ -137,20 +140,26 @@ class Changes:
         return fold(self._old.text), fold("\n".join(item.text for item in self._new))
 
     @cached_property
-    def _anchors(self) -> list[tuple[int, int]]:
-        """Where each line or sentence that both versions hold once stands in each."""
-        old, new = self._folded
-        lines = (_NUMBERING.sub("", line) for line in self._old.text.split("\n"))
-        parts = {fold(part) for line in lines for part in split_sentences(line)}
-        once = (part for part in parts if len(part) >= SHORTEST_ANCHOR and old.count(part) == new.count(part) == 1)
-        return [(old.index(part), new.index(part)) for part in once]
+    def _old_lines(self) -> tuple[list[str], list[int]]:
+        """With where each starts in the folded text."""
+        lines = [line for line in self._old.text.split("\n") if line.strip()]
+        return lines, list(accumulate((len(fold(line)) for line in lines), initial=0))
+
+    def _anchors(self, words: str) -> Iterator[tuple[int, int]]:
+        """Where sentences that both versions hold once stand in each: those near `words`, and a sample of the rest."""
+        (old, new), (lines, starts) = self._folded, self._old_lines
+        at = bisect_right(starts, old.find(words))
+        for line in lines[max(at - NEARBY_LINES, 0) : at + NEARBY_LINES] + lines[:: len(lines) // SAMPLED_LINES + 1]:
+            for part in map(fold, split_sentences(_NUMBERING.sub("", line))):
+                if len(part) >= SHORTEST_ANCHOR and old.count(part) == new.count(part) == 1:
+                    yield old.index(part), new.index(part)
 
     def _is_reordered(self, words: str) -> bool:
         """They have passed an anchor, or have gained a copy."""
         old, new = self._folded
         if old.count(words) != new.count(words):  # Whole files hold more than a diff of them did.
             return self.comparable and new.count(words) > old.count(words)
-        return any(old.count(words, 0, was) != new.count(words, 0, now) for was, now in self._anchors)
+        return any(old.count(words, 0, was) != new.count(words, 0, now) for was, now in self._anchors(words))
 
     def _is_respelled(self, quote: str) -> bool:
         """Quotes match whatever their indentation, case and quotation marks, but in code these can be the mend."""

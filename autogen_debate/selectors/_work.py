@@ -9,6 +9,8 @@ MOST_IN_A_ROW = 2
 SWEEP_ROUND = 2
 """Even a challenger that was satisfied reads again, knowing what the others found."""
 MOST_ON_REREADING = 3
+MUCH_NEW_TEXT = 20_000
+"""In characters."""
 
 
 def waiting(scenario: Scenario, transcript: Transcript, phase: Phase, round_: int) -> tuple[str, ...]:
@@ -33,9 +35,9 @@ def cap(scenario: Scenario, ledger: Ledger, seat: str) -> int:
 
 
 def _reads_changes(ledger: Ledger, seat: str) -> bool:
-    """A text that has doubled is as much work as a new one."""
+    """A text that has doubled is as much work as a new one, unless it is short: mends alone can double that."""
     known = ledger.carried.text if ledger.carried else ""
-    return ledger.rereads(seat) and len(ledger.submitted or "") < 2 * len(known)
+    return ledger.rereads(seat) and len(ledger.submitted or "") - len(known) < max(len(known), MUCH_NEW_TEXT)
 
 
 def allowance(scenario: Scenario, ledger: Ledger, seat: str, sweeping: bool) -> int:
