@@ -10,6 +10,7 @@ from autogen_debate.models._providers import providers
 
 from .support.chat import App
 from .support.command import in_process
+from .support.github import TOKEN, GitHub
 from .support.replies import QUESTION
 from .support.server import Server
 from .support.site import Site
@@ -29,11 +30,14 @@ def server(monkeypatch, tmp_path):
     """Each test has its own data folder and its own server, which is the default model and every provider's address."""
     server = Server()
     for name in list(os.environ):
-        if name.startswith(("DEBATE_", "OPENAI_", "AZURE_", "TEMPORAL_")) or name.endswith("_API_KEY"):
+        if name.startswith(("DEBATE_", "OPENAI_", "AZURE_", "TEMPORAL_", "GITHUB_", "GH_")) or name.endswith(
+            "_API_KEY"
+        ):
             monkeypatch.delenv(name)
     for provider in providers():
         monkeypatch.setenv(f"DEBATE_{provider.upper()}_BASE_URL", server.url)
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.setenv("GITHUB_API_URL", server.url)
     monkeypatch.setenv("DEBATE_MODEL", "openai:test")
     monkeypatch.setenv("DEBATE_CONFIG", os.devnull)
     monkeypatch.setenv("DEBATE_HOME", str(tmp_path / "home"))
@@ -74,6 +78,15 @@ def site(server):
     site = Site("--offer", "openai:strong")
     yield site
     site.stop()
+
+
+@pytest.fixture
+def github(server, monkeypatch):
+    github = GitHub()
+    monkeypatch.setenv("GITHUB_API_URL", github.url)
+    monkeypatch.setenv("GITHUB_TOKEN", TOKEN)
+    yield github
+    github.close()
 
 
 @pytest.fixture

@@ -9,10 +9,8 @@ import asyncio
 import inspect
 import io
 import json
-import os
 import re
 import shlex
-import subprocess
 import tomllib
 from argparse import ArgumentParser
 from dataclasses import replace
@@ -31,7 +29,6 @@ import autogen_debate
 from autogen_debate import DebateAgent, DebateError, DebateTeam, selectors, termination
 
 from .support.branch import shop
-from .support.command import COMMAND
 from .support.documents import pdf
 from .support.examples import DIFF, ROOT, Block, all_blocks, blocks_of, make_files
 from .support.replies import PROPOSAL, QUESTION, default_reply
@@ -58,6 +55,8 @@ class Examples:
         lines = block.text.splitlines(keepends=True)
         text = "".join(line if line.startswith("curl ") else URL.sub(self.server.url, line) for line in lines)
         make_files(text, Path.cwd(), pdf(PROPOSAL.splitlines()[0]))
+        if "debate post" in text:
+            self.fixture("github")
         if "--git" in text:
             shop(Path.cwd()).git("update-ref", "refs/remotes/origin/main", "main")
         if re.search(r"\blast\b|report\.json", text):
@@ -89,25 +88,18 @@ class Examples:
 
     def run_yaml(self, block):
         content = yaml.safe_load(block.text)
-        if isinstance(content, list):
-            self.ci_steps(content)
+        if "jobs" in content:
+            self.workflow(content)
             return
         Path("example.yaml").write_text(block.text, "utf-8")
         question = [] if "question" in content else [QUESTION]
         self.debate("run", *question, "--scenario", "example.yaml", statuses=(0, 3))
 
-    def ci_steps(self, steps):
-        """In a real shell, on a branch with a change, after an earlier run whose checks do not block."""
-        prelude = f'git() {{ echo {shlex.quote(DIFF)}; }}\ndebate() {{ {shlex.join(COMMAND)} "$@"; }}\n'
-        prelude += "".join(f"{program}() {{ :; }}\n" for program in NOT_RUN)
-        if Path("review/report.json").exists():
-            Path("review/report.json").rename("last.json")
-        self.server.requests.clear()
-        for step in steps:
-            environment = os.environ | {"PYTHONPATH": str(ROOT)} | step.get("env", {})
-            done = subprocess.run(["bash", "-ec", prelude + step.get("run", "")], env=environment, capture_output=True)
-            assert done.returncode == 0, done.stderr.decode()
-        assert self.server.requests
+    def workflow(self, content):
+        """test_action.py runs the action itself."""
+        inputs = yaml.safe_load((ROOT / "action.yml").read_text())["inputs"]
+        [step] = (step for job in content["jobs"].values() for step in job["steps"])
+        assert {name for name in inputs if inputs[name].get("required")} <= step["with"].keys() <= inputs.keys()
 
     def run_json(self, block):
         """Lines with an id are the rows of a batch or the cases of an evaluation. Any other JSON only has to parse."""

@@ -90,7 +90,9 @@ async def test_a_path_that_leaves_the_folder_or_clashes_is_refused(review, serve
 def test_files_go_under_out_and_replace_nothing(tmp_path, command):
     (work := tmp_path / "work").mkdir()
     debate("run", QUESTION, "--format", "pipeline", "--out", "out", cwd=work)
-    assert written(work) == {f"out/{name}" for name in {*FILES, "report.md", "report.json", "report.html"}}
+    assert written(work) == {
+        f"out/{name}" for name in {*FILES, "report.md", "report.json", "report.html", "report.sarif"}
+    }
 
     (work / "out/core.py").write_text("mine")
     (elsewhere := tmp_path / "elsewhere").mkdir()

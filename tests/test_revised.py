@@ -151,7 +151,12 @@ def test_a_run_without_edits_removes_the_earlier_files(run, server, folder):
     assert written(folder / "out") == {"revised.md", "changes.patch"}
     server.script = lambda request: None
     run("plan.md")
-    assert {path.name for path in (folder / "out").iterdir()} == {"report.md", "report.json", "report.html"}
+    assert {path.name for path in (folder / "out").iterdir()} == {
+        "report.md",
+        "report.json",
+        "report.html",
+        "report.sarif",
+    }
 
 
 def test_a_word_file_and_a_drafted_proposal_get_neither(run, command, folder):

@@ -70,7 +70,7 @@ def template_values(scenario: Scenario, role: Role, name: str, language: str, qu
         "question": question, "language": language, "round": 1, "rounds": scenario.rounds, "words": role.max_words,
         "decisions": scenario.decisions, "allowance": 1, "least": 0, "follow_ups": [], "can_repeat": False, "ids": [],
         "submitted": False, "last": True, "edits": True, "path": "", "sweep": False, "groups": False,
-        "asks_where": False, "earlier": [], "rereads": False,
+        "asks_where": False, "earlier": [], "rereads": False, "branch": False,
     }  # fmt: skip
 
 

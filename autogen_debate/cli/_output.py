@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TextIO, cast
 
 from ..errors import InputError
+from ..publishing import to_sarif
 from ..record import Report, Severity, Transcript, one_line, path_problem, printable
 from ..reports import to_full, to_html, to_memo
 from ..store import Entry
@@ -70,7 +71,7 @@ class Output:
         """Find a bad --out before any call is paid for."""
         if self.folder is None:
             return
-        targets = {(self.folder / f"{self.stem}.{kind}").resolve() for kind in ("md", "json", "html")}
+        targets = {(self.folder / f"{self.stem}.{kind}").resolve() for kind in ("md", "json", "html", "sarif")}
         if clashes := [path for path in inputs if isinstance(path, Path) and path.resolve() in targets]:
             raise InputError(f"--out would overwrite {clashes[0]}, which the debate reads. Name another folder.")
         try:
@@ -89,7 +90,8 @@ class Output:
     def save(self, report: Report, transcript: Transcript) -> None:
         if self.folder:
             self._keep(self._markdown(report), report.model_dump(mode="json"))
-            _write(self.folder, {"report.html": to_html(transcript, report)})
+            sarif = as_json(to_sarif(report, transcript.header.git))
+            _write(self.folder, {"report.html": to_html(transcript, report), "report.sarif": sarif})
             self.save_revision(revision_of(report, transcript.header.brief.proposal, self.source), transcript)
             self.save_files(report.files, report.id)
 

@@ -3,6 +3,7 @@
 from ._branch import goes_on_from, read_branch
 from ._changes import Changes, changed_lines, placed
 from ._diffs import diff_lines
+from ._git import path_in_repository
 from ._passages import section, sentences, split_sentences, statements, terms, title
 from ._patches import is_diff
 from ._quotes import is_quoted, locate

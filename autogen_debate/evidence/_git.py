@@ -36,3 +36,13 @@ def git(folder: Path, *arguments: str, stdin: bytes = b"", variables: Mapping[st
 
 def git_line(folder: Path, *arguments: str) -> str:
     return os.fsdecode(git(folder, *arguments)).removesuffix("\n")
+
+
+def path_in_repository(name: str) -> str | None:
+    """Of a file named from the working folder: from the top of the repository, if there is one. None if no file."""
+    if not os.path.isfile(name):
+        return None
+    try:
+        return git_line(Path(), "rev-parse", "--show-prefix") + name
+    except GitError:
+        return name

@@ -143,6 +143,9 @@ rule: |
     - required: true if, left as it is, this undermines the case for the proposal, breaks or endangers something, or leaves those who carry it out to guess at what matters. False for what would only make it better; a sound proposal has no other kind
     - reason: if required, what is wrong and why it matters, without repeating the quote, which is shown above it; else empty
     - change: the smallest change that works, in a few words if it is not required. Choose one. Wording that can go into the text as it is stands last, on a line that starts with "> "
+  {% if branch %}
+    - edit: if one small edit at the quoted place is the whole change, the code to find there, exactly and without the diff's marks, and the code to replace it with; else null
+  {% endif %}
   {% endif %}
   {% if last %}
   - key_decisions, assumptions, risks: the one or two main choices that the debate settled, things taken for granted, and risks that remain after the changes

@@ -33,7 +33,7 @@ from ._events import (
     Turn,
 )
 from ._files import path_problem
-from ._groups import CheckedGroup, checked_groups
+from ._groups import CheckedGroup, checked_groups, lone_group
 from ._ledger import Ledger, Objection
 from ._moves import (
     LEAST_NOVELTY,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-REPORT_FILES = ("report.md", "report.json", "report.html")
+REPORT_FILES = ("report.md", "report.json", "report.html", "report.sarif")
 MAX_DEPTH = 8
 
 _PART = re.compile(r"\w[\w.+-]{0,59}(?<!\.)")

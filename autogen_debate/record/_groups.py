@@ -38,6 +38,7 @@ def checked_groups(ledger: Ledger, decision: str) -> list[CheckedGroup]:
                 required=severity == "high" or required,
                 reason=group.reason,
                 change=group.change or _alone(members[0]).change,
+                edit=group.edit,
                 severity=severity,
                 quote=cited.quote,
                 location=cited.location,
@@ -45,6 +46,12 @@ def checked_groups(ledger: Ledger, decision: str) -> list[CheckedGroup]:
             )
         )
     return sorted(groups, key=lambda group: not group.required)
+
+
+def lone_group(objection: Objection) -> CheckedGroup:
+    """For a debate with no verdict, and so with no groups."""
+    cited = objection.model_dump(include={"severity", "quote", "location"})
+    return CheckedGroup(**_alone(objection).model_dump(), **cited, ruled=objection.status == "upheld")
 
 
 def _can_be_required(objection: Objection) -> bool:

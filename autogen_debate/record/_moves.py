@@ -158,6 +158,8 @@ class Group(BaseModel):
     required: bool = False
     reason: str = ""
     change: str = ""
+    edit: Edit | None = None
+    """The change as an exact edit of the code, in the review of a branch."""
 
 
 class Task(BaseModel):

@@ -22,6 +22,13 @@ def to_memo(report: Report, *, stored: bool = True) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def to_point(report: Report, group: CheckedGroup) -> str:
+    """One point of the memo, to stand beside the line that it is about."""
+    writer = _MemoWriter(report)
+    notes = [writer.label(group.severity), *writer.notes(group)]
+    return "\n\n".join([f"### {escape(group.title)} ({', '.join(notes)})", *writer.argument(group)])
+
+
 class _MemoWriter(Writer):
     prints_submitted = False
     stored = True
@@ -84,6 +91,9 @@ class _MemoWriter(Writer):
         yield f"### {number}. {escape(group.title)}" + (f" ({notes})" if notes else "")
         if group.quote:
             yield f"> {escape(group.quote)} ({escape(place(group, self.report))})"
+        yield from self.argument(group)
+
+    def argument(self, group: CheckedGroup) -> Iterator[str]:
         yield from self.paragraphs(group.reason)
         if change := list(self.paragraphs(group.change)):
             opening = change.pop(0) if blocks(group.change)[0].shape == "paragraph" else ""

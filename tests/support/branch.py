@@ -2,7 +2,7 @@
 
 import json
 
-from .replies import challenge, objection
+from .replies import challenge, judgement, objection
 from .repository import Repository
 from .server import Completion
 
@@ -73,3 +73,17 @@ def raising(*objections, calls=()):
 
 def finding_the_caller():
     return raising(objection(PROBLEM, CALLER, "high"), calls=[("search", {"text": "total("})])
+
+
+def ruling(*objections, **group):
+    """As `raising`, and the judge gives each objection a group with these keys."""
+    reviewing = raising(*objections, calls=[("search", {"text": "total("})])
+
+    def script(request):
+        if "groups" not in request.keys:
+            return reviewing(request)
+        pairs = zip(request.ids("rulings"), objections, strict=True)
+        groups = [{"objections": [key], "title": item["problem"], "required": True} | group for key, item in pairs]
+        return judgement(request) | {"groups": groups}
+
+    return script

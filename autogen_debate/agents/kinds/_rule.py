@@ -6,7 +6,18 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from ...evidence import Changes, locate
-from ...models import Schema, estimate_tokens, listed, nullable, one_of, optional, record, schema_in_words, text
+from ...models import (
+    MAY_BE_EMPTY,
+    Schema,
+    estimate_tokens,
+    listed,
+    nullable,
+    one_of,
+    optional,
+    record,
+    schema_in_words,
+    text,
+)
 from ...record import SEVERITIES, Decision, Judgement, Objection, checked_groups, one_line
 from .._chunks import Chunk
 from .._context import Fault, Reply, Task
@@ -60,7 +71,7 @@ class RuleHandler(Handler[Judgement], kind="rule"):
             properties["decision"] = one_of(self.scenario.decisions)
         edited = self.ledger.submitted is not None and bool(self.ledger.draft.changes)
         values = {"ids": ids, "last": last, "submitted": edited, "groups": bool(groups)}
-        values |= {"earlier": list(earlier), "rereads": self.rereads}
+        values |= {"earlier": list(earlier), "rereads": self.rereads, "branch": bool(self.header.git)}
         return Task("rule", record(**properties), values, keys, not last, preface=self.preface)
 
     @property
@@ -74,12 +85,14 @@ class RuleHandler(Handler[Judgement], kind="rule"):
             return {}
         # Any text is read as an id, since code repairs the groups and a slip here must not cost the rulings.
         members = listed(text(), len(known), 1)
+        edit = nullable(record(find=text() | {MAY_BE_EMPTY: True}, replace=text() | {MAY_BE_EMPTY: True}))
         group = record(
             objections=members,
             title=text(1),
             required=optional(BOOLEAN),
             reason=optional(text(4)),
             change=optional(text(2)),
+            **({"edit": edit} if self.header.git else {}),
         )
         return {"groups": optional(listed(group, len(known)))}
 

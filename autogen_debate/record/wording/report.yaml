@@ -185,3 +185,11 @@ value_unmet: {en: unmet, zh: 未满足}
 value_unchecked: {en: not checked, zh: 未能检查}
 repeats_left: {en: "{ids} is not mended. {reason}", zh: "{ids} 尚未修复。{reason}"}
 test_failed: {en: Its test fails., zh: 对应的测试未通过。}
+sarif_rule: {en: An objection that stands after the panel's debate., zh: 经评审团辩论后仍然成立的异议。}
+sarif_no_line: {en: This finding is tied to no line., zh: 此问题未对应到具体的行。}
+post_other_commit:
+  en: "This review is of commit {commit}, which is not the head of this pull request."
+  zh: 本次评审针对的是提交 {commit}，它不是此拉取请求的最新提交。
+post_cut:
+  en: "This is cut to the length that GitHub allows. The whole of it is in the report of debate {id}."
+  zh: 内容超出 GitHub 的长度限制，已截断。完整内容见辩论 {id} 的报告。
