@@ -13,7 +13,7 @@ from typer import Argument, Option
 
 from ..errors import DebateError, InputError
 from . import _flags as flags
-from . import _history_commands, _many_commands, _post, _serve
+from . import _history_commands, _many_commands, _mcp, _post, _serve
 from ._exit import Exit
 
 app = typer.Typer(
@@ -172,6 +172,7 @@ def rerun(
 
 app.command()(_serve.serve)
 app.command()(_post.post)
+app.command()(_mcp.mcp)
 
 
 @app.command()

@@ -1,6 +1,6 @@
 """Documents: reading them, fitting them into a prompt, and checking quotes against them."""
 
-from ._branch import goes_on_from, read_branch
+from ._branch import goes_on_from, read_branch, repository_root
 from ._changes import Changes, changed_lines, placed
 from ._diffs import diff_lines
 from ._git import path_in_repository

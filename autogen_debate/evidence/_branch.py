@@ -30,12 +30,16 @@ class Branch:
     rules: list[Document]
 
 
-def read_branch(folder: Path, against: str) -> Branch:
-    """The commits of HEAD since its merge base with `against`."""
+def repository_root(folder: Path) -> Path:
     try:
-        root = Path(git_line(folder, "rev-parse", "--show-toplevel"))
+        return Path(git_line(folder, "rev-parse", "--show-toplevel"))
     except GitError as error:
         raise InputError(f"--git needs a git repository ({error}). Run it in one, or give --proposal.") from error
+
+
+def read_branch(folder: Path, against: str) -> Branch:
+    """The commits of HEAD since its merge base with `against`."""
+    root = repository_root(folder)
     try:
         return _read(root, against)
     except GitError as error:

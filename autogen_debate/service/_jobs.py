@@ -9,6 +9,7 @@ from ..errors import DebateError
 from ..formats import Scenario
 from ..record import Report, Transcript, build_report
 from ..teams import Engine
+from ._branch import last_review
 from ._service import Service
 
 SERVED = "served"
@@ -27,12 +28,17 @@ class _Job(NamedTuple):
 
 
 class JobManager:
-    def __init__(self, service: Service, resume_keywords: Callable[[str | None], Mapping[str, Any]]) -> None:
-        """`resume_keywords` gives those of `Service.resume`, for the model that a request names, if it names one."""
+    def __init__(
+        self, service: Service, resume_keywords: Callable[[str | None], Mapping[str, Any]], *, outlive: bool = True
+    ) -> None:
+        """`resume_keywords` gives those of `Service.resume`, for the model that a request names, if it names one.
+
+        With `outlive`, the next server to open carries on with the debates that this one leaves running.
+        """
         self.repository = service.repository
         self._service, self._resume_keywords = service, resume_keywords
         self._jobs: dict[str, _Job] = {}
-        self._closing = False
+        self._closing, self._outlive = False, outlive
         self._one_change = asyncio.Lock()
 
     def report(self, transcript: Transcript) -> Report:
@@ -62,7 +68,8 @@ class JobManager:
             earlier = self._delivered(delivery)  # A second one may have arrived while the files were read.
         if earlier is not None:
             return earlier, False
-        engine = self._service.start(scenario, precedents=precedents, skipped=skipped)
+        revises = last_review(self.repository, scenario)
+        engine = self._service.start(scenario, revises=revises, precedents=precedents, skipped=skipped)
         self._launch(engine, delivery)
         return engine.transcript.header.id, True
 
@@ -121,7 +128,7 @@ class JobManager:
         # Stored before the model is loaded, so that the debate exists from the moment that its id is given out, and
         # in one commit with its key, so that no crash can let the same delivery start a second.
         engine.note_run()
-        self.repository.save(engine.transcript, {SERVED: {}}, delivery)
+        self.repository.save(engine.transcript, {SERVED: {}} if self._outlive else {}, delivery)
 
         def finished(task: asyncio.Task[None]) -> None:
             del self._jobs[debate]
