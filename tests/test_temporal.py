@@ -242,3 +242,11 @@ def test_a_wrong_address_or_namespace_is_named(cluster, command, server, monkeyp
     for arguments in (["run", QUESTION], ["worker"]):
         result = command(*arguments, *cluster.flag)
         assert (result.status, "nowhere" in result.err) == (2, True)
+
+
+def test_a_choice_on_a_worker_has_its_options_and_their_files(cluster, command, server, tmp_path):
+    (plan := tmp_path / "plan.md").write_text("One primary, one replica.")
+    cluster.worker()
+    report = command("run", QUESTION, "--option", plan, "--option", "Kafka", *cluster.flag, "--json").json
+    assert report["verdict"]["winner"] == str(plan)
+    assert all("One primary, one replica." in request.prompt for request in server.requests)
