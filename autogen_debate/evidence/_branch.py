@@ -12,7 +12,7 @@ from ._generated import file_at, generated
 from ._git import GitError, git, git_line
 from ._patches import clean_diff, decode_diff
 from ._reader import MAX_CHARACTERS
-from ._snapshot import text_of
+from ._text import decode
 
 RULE_FILES = ("REVIEW.md", "AGENTS.md")
 LONGEST_MESSAGES = 8000
@@ -140,6 +140,6 @@ def _rules(root: Path, base: str, changed: Sequence[str]) -> list[Document]:
     folders = sorted({PurePosixPath(), *(folder for path in changed for folder in PurePosixPath(path).parents)})
     found: dict[str, str] = {}
     for path in (str(folder / name) for folder in folders for name in RULE_FILES):
-        if text := text_of(file_at(root, base, path), path).strip():
+        if text := decode(file_at(root, base, path), path).strip():
             found.setdefault(text, encodable(path))
     return [Document(name=path, text=text) for text, path in found.items()]

@@ -18,7 +18,7 @@ _SECRET = re.compile(r"(?:^|/)(?:\.env(?:\.[^/]*)?|\.netrc|\.npmrc|\.pypirc|id_(
 _MATCH = re.compile(rb"[0-9a-f]+:([^\0]+)\0(\d+)\0([^\n]*)\n")
 
 
-def text_of(data: bytes, name: str) -> str:
+def _text_of(data: bytes, name: str) -> str:
     """With git's own lines: to git, a lone carriage return ends none."""
     return encodable(decode_exactly(data, name).lstrip("\ufeff").replace("\r\n", "\n"))
 
@@ -52,7 +52,7 @@ class Snapshot:
             data = git(self.root, "cat-file", "blob", f"{self.commit}:{path}")
             if b"\0" in data and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
                 raise InputError(f"{path} is a binary file.")
-            self._documents[path] = Document(name=path, text=text_of(data, path))
+            self._documents[path] = Document(name=path, text=_text_of(data, path))
         return self._documents[path]
 
     def under(self, folder: str) -> list[str]:
