@@ -1,4 +1,4 @@
-"""Debates against a failing provider, with kills: `python -m benchmarks.fault_run`. docs/store.md has the method."""
+"""Debates against a failing provider, with kills: `python -m benchmarks.fault_run`. See docs/benchmarks.md."""
 
 import argparse
 import sys
