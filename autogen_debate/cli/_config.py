@@ -43,7 +43,7 @@ class Config:
             raise InputError(f"{'DEBATE_CONFIG' if named else 'The config file'}: {error}") from None
         if not re.sub(r"#.*|---|\s", "", text):
             return cls()
-        data = parse_yaml(text, str(path), start="A config file has lines such as 'model: deepseek:deepseek-chat'.")
+        data = parse_yaml(text, str(path), start="A config file has lines such as 'model: deepseek:deepseek-flash'.")
         _check_keys(data, path)
         checked = from_data(data, str(path))
         if checked.base_url and (checked.model is None or checked.model.embedded):
