@@ -13,11 +13,12 @@ from .support.scripts import always
 HASH = {
     "objections": ["O2", "O1"],
     "title": "Hash the passwords",
-    "required": True,
+    "quote_from": "O2",
+    "weight": "required",
     "reason": "One leak gives away:\n- every `user_id`\n- every password\n\nNothing can take that back.",
     "change": "Replace the line.\n> Passwords are hashed with `scrypt`.",
 }
-BACKUPS = {"objections": ["O3"], "title": "Backups have no date", "required": False, "change": "Name one."}
+BACKUPS = {"objections": ["O3"], "title": "Date the backups", "weight": "minor", "reason": "Later is never."}
 
 
 def groups(*given, decision="revise", **more):
@@ -47,9 +48,9 @@ def test_the_terminal_and_report_md_show_the_memo_and_the_html_opens_with_it(com
         "**Smallest change**: Replace the line.",
         "> Passwords are hashed with `scrypt`.",
         "## Minor points",
-        "- Backups have no date. Name one. (line 5)",
+        "- **Date the backups**. Later is never. (line 5)",
         "---",
-        "Objections: 3 upheld, 0 resolved, 0 dismissed. Behind point 1: O2, O1. Behind the minor points: O3. "
+        "*Audit trail*. Objections: 3 upheld, 0 resolved, 0 dismissed. Point 1: O2, O1. Minor points: O3. "
         f"`debate show {debate} --full` has each objection with its answer and ruling.\n",
     ]
     assert (tmp_path / "out/report.md").read_text() == memo
@@ -99,7 +100,7 @@ async def test_a_dismissed_objection_is_in_no_group_and_a_repeat_follows_its_ori
 
 
 def test_a_high_objection_is_required_and_code_gives_the_reason_for_overruling(command, server, plan):
-    server.script = groups(HASH | {"required": False}, BACKUPS, decision="approve", severity="high")
+    server.script = groups(HASH | {"weight": "remote"}, BACKUPS, decision="approve", severity="high")
     parts = command("run", "--proposal", plan).out.split("\n\n")
     assert parts[0] == "# Decision: revise"
     assert "O1, O2, O3" in parts[2]
@@ -112,7 +113,23 @@ def test_an_approval_has_only_minor_points(command, server, plan):
     memo = command("run", "--proposal", plan).out
     assert memo.startswith("# Decision: approve")
     assert "Required changes" not in memo
-    assert "- Hash the passwords. Replace the line. “Passwords are hashed with `scrypt`.” (line 4)" in memo
+    assert "- **Hash the passwords**. One leak gives away: every `user_id`" in memo
+
+
+@pytest.mark.parametrize(("severity", "listed"), [("low", False), ("medium", True)])
+def test_only_a_low_point_can_be_left_to_the_full_report_and_it_is_still_named(command, server, plan, severity, listed):
+    server.script = groups(HASH, BACKUPS | {"weight": "remote"}, severity=severity)
+    memo = command("run", "--proposal", plan).out
+    assert ("Date the backups" in memo, "too remote to list: O3" in memo) == (listed, not listed)
+    assert "O3" in [action["objection"] for action in command("show", "last", "--json").json["verdict"]["actions"]]
+
+
+def test_the_judge_can_leave_out_a_quote_and_suggest_wording(command, server, plan):
+    more = {"groups": [HASH | {"quote_from": ""}, BACKUPS], "wording": "Use:\n```py\nif a:\n    hash(b)\n```"}
+    server.script = always("judge", lambda request: judgement(request) | more)
+    memo = command("run", "--proposal", plan).out
+    assert "plain text" not in memo
+    assert "## Suggested wording\n\nUse:\n\n```text\nif a:\n    hash(b)\n```" in memo
 
 
 def test_a_severity_that_the_judge_lowers_is_shown_with_the_reason(command, server, plan, tmp_path):
@@ -138,7 +155,7 @@ def test_an_edit_that_cannot_be_applied_is_reported(command, server, plan):
 def test_the_judges_layout_lets_no_other_markup_through(command, server, plan, tmp_path):
     lines = ["# Big", "- ![x](http://a.test/x.png)", "> <script>alert(1)</script>", "```\n<b>\n  ```x\n```", "==="]
     hostile = "\n".join(lines)
-    server.script = groups(HASH | dict.fromkeys(("title", "reason", "change"), hostile), BACKUPS | {"change": hostile})
+    server.script = groups(HASH | dict.fromkeys(("title", "reason", "change"), hostile), BACKUPS | {"reason": hostile})
     page = MarkdownIt().render(command("run", "--proposal", plan, "--out", tmp_path / "out").out)
     assert page.count("<h1>") == 1
     assert "<pre><code" in page
@@ -148,10 +165,10 @@ def test_the_judges_layout_lets_no_other_markup_through(command, server, plan, t
 
 def test_the_memo_is_in_chinese_for_a_chinese_proposal(command, server, plan):
     plan.write_text("# 订单表迁移\n我们计划在下周把订单表迁移到新的集群。\n", encoding="utf-8")
-    server.script = groups(HASH, BACKUPS | {"title": "备份没有期限", "change": "写明日期。"})
+    server.script = groups(HASH, BACKUPS | {"title": "写明备份日期", "reason": "没有期限。"})
     memo = command("run", "--proposal", plan).out
     assert all(
-        text in memo for text in ("## 必须修改", "**最小改动**：", "- 备份没有期限。写明日期。", "第 1 点源自 O2, O1")
+        text in memo for text in ("## 必须修改", "**最小改动**：", "- **写明备份日期**。没有期限。", "第 1 点：O2, O1")
     )
 
 

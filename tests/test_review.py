@@ -128,7 +128,7 @@ async def test_the_cap_on_objections_starts_afresh_once_after_the_first_round(re
         return None
 
     server.script = script
-    report = await review(rounds=3)
+    report = await review(rounds=3, max_objections=5)
     assert [request.schema["properties"]["objections"]["maxItems"] for request in server.of("risk")] == [5, 5, 2]
     assert sum(item.raised_by == "risk" for item in report.objections) == 8
 

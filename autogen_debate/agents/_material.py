@@ -70,7 +70,7 @@ def _excerpt(text: str) -> str:
     return f'"{text[:LONGEST_EDIT]}"' + (f" and {rest} more characters" if rest > 0 else "")
 
 
-def edit_text(edit: Edit, quote: str = "") -> str:
+def _edit_text(edit: Edit, quote: str) -> str:
     if not edit.find.strip():
         return f"added at the end: {_excerpt(edit.replace)}"
     found = "the quote" if edit.find == quote else _excerpt(edit.find)
@@ -88,26 +88,32 @@ def thread(objection: Objection, transcript: Transcript, *, for_its_author: bool
     lines = [f"{objection.id} [{objection.severity}] {_target(objection)}{objection.problem}"]
     if objection.quote:
         lines.append(f'Quote: "{objection.quote}" ({found})')
-    # Its author only has to see whether the scenario can still happen.
-    details = {"Scenario": objection.scenario} | (
-        {} if for_its_author else {"Impact": objection.impact, "Fix": objection.fix}
-    )
+    details = {"Scenario": objection.scenario, "Impact": objection.impact, "Fix": objection.fix}
+    if for_its_author:  # It only has to see whether the answer meets the problem, or a defence the scenario.
+        details = {"Scenario": objection.scenario} if objection.answers and objection.answers[-1].refuses else {}
     lines += [f"{title}: {text}" for title, text in details.items() if text]
     for repeat in transcript.ledger.repeats_of(objection):
         lines.append(f"Raised again as {repeat.id}: {repeat.problem} Fix: {repeat.fix}")
     for answer in objection.answers:
         if answer.after_ruling:
             lines.append(f"Earlier ruling (upheld): {answer.after_ruling.reason}")
+        if (
+            not edits
+            and answer is not objection.answers[0]
+            and objection.answers[0].applied
+            and not answer.after_ruling
+        ):
+            continue  # The flaw was conceded, and this only haggles over the edit.
         # Where both sides agree on an edit, the edit says it all.
         agreed = answer.applied and answer.follow_up is not None and answer.follow_up.status == "resolved"
         if answer.defence and not (for_its_author and answer.applied):
             lines.append(f"Defence: {answer.defence}")
         lines.append(f"Answer ({answer.position})" + ("" if agreed else f": {answer.reason}"))
         if answer.applied and answer.edit and edits:
-            lines.append(f"Edit: {edit_text(answer.edit, objection.quote)}")
+            lines.append(f"Edit: {_edit_text(answer.edit, objection.quote)}")
         elif answer.stance == "fixed" and not answer.applied:
             lines.append("No edit was applied: the text is unchanged.")
-        if answer.follow_up and (edits or not agreed):
+        if answer.follow_up and (edits or not answer.applied):
             lines.append(f"Follow-up ({answer.follow_up.status})" + ("" if agreed else f": {answer.follow_up.reason}"))
     if ruling := objection.ruling:
         change = "" if objection.against else f" Change required: {ruling.change or objection.fix}"

@@ -97,9 +97,9 @@ class View:
         task = handler.task(chunk)
         if task.excerpt is not None:
             return self._with_examples(task, task.excerpt, stable, chunk)
-        proposal, beside = handler.whole_proposal() if chunk.span is None else (chunk.text, "")
+        proposal = handler.whole_proposal() if chunk.span is None else chunk.text
         shared = paragraphs(stable, self._proposal(proposal, chunk.span))
-        parts = [shared, essentials, beside, *handler.history(chunk, task, self.cuts)]
+        parts = [shared, essentials, *handler.history(chunk, task, self.cuts)]
         if chunk.items:
             parts.append(material("objections", "\n".join(map(handler.thread, chunk.items))))
         briefing, request = paragraphs(*parts), replace(self._request(task), shared_prefix=len(shared))

@@ -65,26 +65,26 @@ propose: |
 
 challenge: |
   {% if sweep and allowance %}
-  This is the sweep. Everything listed above is already found: do not raise it again in any words. Go through the proposal once more, part by part, for what the list misses: a passage that nobody has tested, a case, setting or party that is left out, a claim that you know to be false, evidence that does not show what it is said to. Start from your own steps, since the others are sweeping too. An empty list is right if nothing real is left.
+  This is the sweep. Everything listed above is already found: do not raise it again in any words. Think what the best expert in the field would say of this proposal, go through it once more, part by part and figure by figure, and raise what the list misses. A plain omission that any user would meet counts for more than a rare case. Start from your own steps, since the others are sweeping too. Raise only what should be mended first, or a plain error of fact. An empty list is right if nothing like that is left.
   {% if submitted %}
   Object only to the proposal as submitted. A flaw in an edit belongs in your follow-up.
   {% endif %}
   {% endif %}
   What is missing counts as much as what is wrong. Use what you know of the field: how the things that it names really behave, and what has been tried before. Before you raise a point, check that the text does not deal with it elsewhere.
-  {{ "Give" if rereads else "Cover as much ground as you can, and give" }} each point only the words that it needs: a grave one its argument and a case, a plain one a line. All that one rule leaves undefined is one objection, which lists it. So are all the slips of wording.
+  {{ "Give" if rereads else "Cover as much ground as you can, the ordinary before the rare. Give" }} each point only the words that it needs: a grave one its argument and a case, a plain one a line. All that one rule leaves undefined is one objection, which lists it. So are all the slips of wording.
   Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:
   {% if follow_ups %}
   - follow_ups: for {{ follow_ups | join(", ") }}, your reason (a few words if you agree), then the status: resolved only if the answer really settles it, else open
   {% endif %}
   - objections: gravest first, one for each cause,
-    - quote: the words of the proposal that hold the flaw, exactly and no more than needed; empty if there are none to quote
+    - quote: the words of the proposal that hold the flaw, exactly and no more than needed; empty if the flaw is that something is missing
   {% if asks_where %}
     - where: if that occurs more than once, the file, and the line or the heading above it; else ""
   {% endif %}
     - problem: what is wrong, stated in the first sentence, and then why
     - scenario: a concrete case that shows it; empty if the problem is plain without one
     - impact: the damage, only if the scenario has not shown it; else empty
-    - fix: the smallest change that works
+    - fix: the smallest change that works, briefly
     - severity: high (it defeats the purpose, or does serious harm in ordinary use), medium (it should be mended first) or low (worth a line)
   {% if can_repeat %}
     - repeats: the id of an earlier objection that makes the same point, else null
@@ -92,7 +92,7 @@ challenge: |
   - missing_information: facts that you needed and were not given
   - satisfied: true if you have no objection left
   {% if allowance %}
-  Raise {{ "%d at least and " % least if least else "" }}{{ allowance }} at most.{{ "" if rereads else " Small errors count, but padding does not." }}
+  Raise {{ "%d at least and " % least if least else "" }}{{ allowance }} at most.{{ "" if rereads else " Small errors count, but padding and far-fetched cases do not." }}
   {% else %}
   You have used all your objections, so leave that list empty.
   {% endif %}
@@ -119,12 +119,12 @@ rule: |
   Judge the proposal as submitted: a flaw that the proposer has fixed since is upheld, and one that only such a fix brings in is dismissed.
   {% endif %}
   {% if groups %}
-  Your reason and your groups are the review that the author gets. The author knows the proposal and has not seen this debate, so name no ids, seats or edits in them. Write as a direct and expert colleague would, for someone who will skim:
-  - Use short, plain sentences with one idea each, and paragraphs of two or three sentences, with a blank line between them.
-  - Put parallel cases and open questions in a list, on lines that start with "- ". Put names from code in backticks.
-  - Keep each distinct point of the objections that you group, and the one most telling fact or case. Where the defence found a good argument that the text lacks, give it to the author.
-  - Say each thing once, and claim no more than you have checked.
-  In all, about {{ 450 if rereads else 900 }} words for a proposal of several pages, and fewer for a short or sound one.
+  Your reason and your groups are the review that the author gets, and it must be better than the one that you would have written alone. So first settle what you would insist on had you read only the proposal. Keep those priorities and your own advice, add from the debate what you would have missed, and add any point of your own to the group where it belongs. A defence that is not in the text does not make a gap in the text smaller.
+  The author knows the proposal and has not seen this debate, so name no ids, seats or edits. Write as a direct and expert colleague would:
+  - Use natural sentences that are understood at first reading, in short paragraphs with a blank line between them. Put names from code in backticks. Use a list, on lines that start with "- ", only for three or more parallel items.
+  - Give the fact or figure that proves a point, and leave out rare cases altogether: a hint at one only puzzles.
+  - Recommend, and do not merely ask: say which way you would settle a question, and why. Design no new mechanism.
+  - Require few changes, seldom more than six. In all, about {{ 450 if rereads else 900 }} words suit a proposal of several pages, and fewer a short or sound one.
   {% endif %}
   Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:
   {% if ids %}
@@ -132,19 +132,23 @@ rule: |
     - reason: a few words if you uphold it as raised; else, briefly, what refutes it or changes its weight
     - ruling: upheld (the objection is valid) or dismissed (it is not)
     - severity: your own view of the flaw, however easily it is mended: high (it defeats the purpose, or does serious harm in ordinary use), medium (it should be mended first) or low
-    - change: the change required, if the objection's own fix will not do; else null
+    - change: null, unless the objection's own fix would be wrong
     - check: if upheld and not low, a short test that shows that the change works; else null
     - owner, due: null unless the material names them
   {% endif %}
   {% if groups %}
-  - groups: every upheld objection in exactly one group, with those of one cause together, and what weighs most for the decision first,
-    - objections: their ids, the one with the most telling quote first
-    - title: if required, what must change, as a short imperative; else the flaw, in one short sentence that a reader grasps at once
-    - required: true if, left as it is, this undermines the case for the proposal, breaks or endangers something, or leaves those who carry it out to guess at what matters. False for what would only make it better; a sound proposal has no other kind
-    - reason: if required, what is wrong and why it matters, without repeating the quote, which is shown above it; else empty
-    - change: the smallest change that works, in a few words if it is not required. Choose one. Wording that can go into the text as it is stands last, on a line that starts with "> "
+  - groups: every upheld objection in exactly one group, with those of one cause together. First comes what is most basic or would do most harm,
+    - objections: their ids
+    - quote_from: the id of the one whose quote plainly shows the flaw; empty if none does, as when something is missing
+    - title: what to do, as a short imperative
+    - weight: required (left as it is, this undermines the case for the proposal, breaks or endangers something, or leaves those who carry it out to guess at what matters; a sound proposal has none), minor (it would make it better) or remote (true, but too rare or marginal to be worth the author's time)
+    - reason: what is wrong and why it matters, without repeating the quote, which is shown above it. If minor, a plain sentence or two that stand by themselves. If remote, empty
+    - change: if required, the smallest change that works; else empty
   {% if branch %}
     - edit: if one small edit at the quoted place is the whole change, the code to find there, exactly and without the diff's marks, and the code to replace it with; else null
+  {% endif %}
+  {% if not branch %}
+  - wording: if the proposal has a short specification, rule or interface that your changes affect, that part rewritten and ready to paste, with nothing in it that your review has not explained; else empty
   {% endif %}
   {% endif %}
   {% if last %}

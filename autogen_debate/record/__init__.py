@@ -66,6 +66,7 @@ from ._moves import (
     Speech,
     Task,
     Weighing,
+    Weight,
     Work,
     graver,
 )

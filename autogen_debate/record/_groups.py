@@ -1,10 +1,11 @@
 """The standing objections, grouped and ranked. The judge proposes the groups, and code sees that none is lost."""
 
 from ._ledger import Ledger, Objection
-from ._moves import SEVERITIES, Group, Location, Mend, Severity
+from ._moves import SEVERITIES, Group, Location, Mend, Severity, Weight
 
 
 class CheckedGroup(Group):
+    required: bool
     severity: Severity
     quote: str
     location: Location | None
@@ -20,27 +21,30 @@ def checked_groups(ledger: Ledger, decision: str) -> list[CheckedGroup]:
         repeats.setdefault(item.repeats or "", []).append(item.id)
     groups = []
     earlier = ledger.carried.groups if ledger.carried else []
-    for group in [*ledger.groups, *earlier, *map(_alone, left.values())]:
+    written = [*ledger.groups, *earlier]
+    for place, group in enumerate([*written, *map(_alone, left.values())]):
         named = (ledger.objections[key].repeats or key for key in group.objections if key in ledger.objections)
         members = [left.pop(key) for key in named if key in left]
         if not members:
             continue
         severity = min(members, key=_gravity).severity
+        weight = _weight(group.weight, severity, decision != "approve" and any(map(_can_be_required, members)))
+        chosen = min(members, key=lambda item: (item.id != group.quote_from, item.location is None))
         # An earlier objection's own words may be gone. What the judge found in their place is then the place to look.
-        mends = (item.mend for item in members if item.mend)
-        places: list[Objection | Mend] = [*members, *mends]
-        cited = next((item for item in places if item.location), members[0])
-        required = group.required and decision != "approve" and any(map(_can_be_required, members))
+        places: list[Objection | Mend] = [chosen, *members, *(item.mend for item in members if item.mend)]
+        cited = next((item for item in places if item.location), chosen)
         groups.append(
             CheckedGroup(
                 objections=[key for item in members for key in (item.id, *repeats.get(item.id, ()))],
                 title=group.title,
-                required=severity == "high" or required,
-                reason=group.reason,
+                weight=weight,
+                required=weight == "required",
+                reason=group.reason if place < len(written) or weight == "required" else "",
                 change=group.change or _alone(members[0]).change,
                 edit=group.edit,
                 severity=severity,
-                quote=cited.quote,
+                quote_from=chosen.id,
+                quote="" if group.quote_from == "" else cited.quote,
                 location=cited.location,
                 ruled=all(item.status == "upheld" for item in members),
             )
@@ -61,6 +65,14 @@ def _can_be_required(objection: Objection) -> bool:
     return not (objection.ruling and objection.ruling.already_there)
 
 
+def _weight(given: Weight, severity: Severity, can_be_required: bool) -> Weight:
+    if severity == "high":
+        return "required"
+    if (given == "required" and not can_be_required) or (given == "remote" and severity != "low"):
+        return "minor"
+    return given
+
+
 def _gravity(objection: Objection) -> int:
     return SEVERITIES.index(objection.severity)
 
@@ -70,7 +82,7 @@ def _alone(objection: Objection) -> Group:
     return Group(
         objections=[objection.id],
         title=objection.problem,
-        required=objection.severity != "low",
+        weight="minor" if objection.severity == "low" else "required",
         reason=f"{objection.scenario} {objection.impact}".strip(),
         change=(ruling and ruling.change) or objection.fix,
     )

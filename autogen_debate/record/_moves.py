@@ -150,12 +150,17 @@ class Mend(BaseModel):
     """The judge saw a mend, but code found no such change, and so set that result aside."""
 
 
+Weight = Literal["required", "minor", "remote"]
+
+
 class Group(BaseModel):
     """Objections with one cause, as the judge sums them up."""
 
     objections: list[str]
+    quote_from: str | None = None
+    """The one whose quote shows the flaw. Empty if none does; None leaves the choice to code."""
     title: str
-    required: bool = False
+    weight: Weight = "minor"
     reason: str = ""
     change: str = ""
     edit: Edit | None = None
@@ -251,6 +256,8 @@ class Judgement(BaseMove):
     rulings: dict[str, Ruling] = {}
     groups: list[Group] = []
     """Weightiest first."""
+    wording: str = ""
+    """A passage rewritten, where several changes fall on it."""
     decision: Decision | None = None
     """Only the last batch of rulings carries one."""
     actions: list[Task] = []

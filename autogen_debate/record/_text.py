@@ -63,5 +63,6 @@ def every_word(move: object) -> list[str]:
         "objections",
         "against",
         "fit",
+        "quote_from",
     }
     return [text for key, text in texts(move) if key not in unwritten]

@@ -10,8 +10,8 @@ from ..record import SEVERITIES, Report, SeatEvent, Transcript, label, printable
 from . import _figures, _progress
 from ._decision import readings, sections, title_of
 from ._escaping import prose
-from ._layout import blocks, flattened
-from ._phrases import deeds, headline, is_review, lowered, place, sentence_pair, severity_changes, tally
+from ._layout import blocks
+from ._phrases import deeds, headline, is_review, lowered, minor_point, place, severity_changes, tally
 
 
 def _shown(value: object) -> object:
@@ -52,10 +52,9 @@ def report_values(transcript: Transcript, report: Report) -> dict[str, Any]:
         "title_of": partial(title_of, report),
         "place": partial(place, report=report),
         "severity_changes": severity_changes(report),
-        "sentence_pair": partial(sentence_pair, language=report.language),
+        "minor_point": partial(minor_point, language=report.language),
         "original_of": {item.id: item.repeats or item.id for item in report.objections},
         "blocks": blocks,
-        "flattened": flattened,
         "lowered": lowered(report),
         "tally": tally(report),
         "count_line": _progress.count_line(report),

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from ..record import CheckedGroup, Choice, Report, Verdict
 from ._decision import readings
-from ._layout import blocks, flattened
+from ._layout import blocks
 from ._markdown import Writer
 from ._markup import bullets, escape, fenced
-from ._phrases import headline, is_review, lowered, place, sentence_pair, tally
+from ._phrases import headline, is_review, lowered, minor_point, place, tally
 from ._progress import count_line, group_state, mended_points, version_lines, waived_points
 
 
@@ -51,7 +51,12 @@ class _MemoWriter(Writer):
             yield f"## {self.say('reasons_against' if verdict.decision == 'reject' else 'required_changes')}"
         for number, group in enumerate(required, 1):
             yield from self.change(number, group)
-        yield from self.section("minor_points", (self.minor(group) for group in verdict.groups if not group.required))
+        if required and verdict.wording.strip():
+            yield f"## {self.say('suggested_wording')}"
+            yield from self.paragraphs(verdict.wording)
+        yield from self.section(
+            "minor_points", (self.minor(group) for group in verdict.groups if group.weight == "minor")
+        )
         yield from self.section("heading_mended", map(escape, mended_points(report)))
         yield from self.section("heading_waived", map(escape, waived_points(report)))
         further = (action for action in verdict.actions if action.objection is None)
@@ -101,10 +106,11 @@ class _MemoWriter(Writer):
             yield from change
 
     def minor(self, group: CheckedGroup) -> str:
-        notes = [place(group, self.report)] if group.location else []
+        notes = [place(group, self.report)] if group.location and group.quote else []
         notes += self.notes(group)
-        text = sentence_pair(group.title, flattened(group.change), self.report.language)
-        return escape(text) + (f" ({escape('; '.join(notes))})" if notes else "")
+        lead, rest = minor_point(group, self.report.language)
+        text = f"**{escape(lead)}**{self.say('full_stop')}{escape(rest)}" if lead else escape(rest)
+        return text + (f" ({escape('; '.join(notes))})" if notes else "")
 
     def notes(self, group: CheckedGroup) -> list[str]:
         return list(filter(None, [group_state(group, self.report), "" if group.ruled else self.say("not_ruled")]))
@@ -117,9 +123,11 @@ class _MemoWriter(Writer):
             self.say("behind_change", number=number, ids=", ".join(group.objections))
             for number, group in enumerate((group for group in groups if group.required), 1)
         ]
-        if minor := [key for group in groups if not group.required for key in group.objections]:
-            behind.append(self.say("behind_minor", ids=", ".join(minor)))
-        yield stop.join([tally(report), *behind, self.say("see_full", id=report.id) if self.stored else ""]).rstrip()
+        for weight in ("minor", "remote"):
+            if ids := [key for group in groups if group.weight == weight for key in group.objections]:
+                behind.append(self.say(f"behind_{weight}", ids=", ".join(ids)))
+        full = self.say("see_full", id=report.id) if self.stored else ""
+        yield stop.join([f"*{self.say('audit_trail')}*", tally(report), *behind, full]).rstrip()
         notes = lowered(report)
         if report.proposal and report.proposal.unapplied:
             notes.append(self.say("unapplied", ids=", ".join(report.proposal.unapplied)))

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from ..record import SEVERITIES, CheckedGroup, Intervention, Objection, Report, label, say
+from ._layout import flattened
 
 
 def headline(report: Report) -> str:
@@ -71,20 +72,27 @@ def _gravest_raised(report: Report) -> dict[str, str]:
 
 
 def lowered(report: Report) -> list[str]:
-    """The high objections that the judge lowered, with the reason: these change what `--fail-on` does."""
-    changes, gravest = severity_changes(report), _gravest_raised(report)
-    groups = report.verdict.groups if report.verdict else []
-    still_high = {key for group in groups if group.severity == "high" for key in group.objections}
-    return [
-        f"{changes[item.id]}{say(report.language, 'colon')}{item.ruling.reason}"
-        for item in report.objections
-        if item.id in changes and item.ruling and gravest[item.id] == "high" and item.id not in still_high
-    ]
+    """The high objections that the judge lowered: these change what `--fail-on` does.
+
+    Each has its reason, unless it went down one step and is still required.
+    """
+    changes, gravest, language = severity_changes(report), _gravest_raised(report), report.language
+    group_of = {key: group for group in (report.verdict.groups if report.verdict else []) for key in group.objections}
+    notes, still_required = [], []
+    for item in report.objections:
+        if item.id in changes and item.ruling and gravest[item.id] == "high" and (group := group_of.get(item.id)):
+            if group.required and item.severity == "medium":
+                still_required.append(item.id)
+            else:
+                notes.append(f"{changes[item.id]}{say(language, 'colon')}{item.ruling.reason}")
+    return notes + ([say(language, "lowered_to_medium", ids=", ".join(still_required))] if still_required else [])
 
 
-def sentence_pair(first: str, second: str, language: str) -> str:
-    if not second or second == first:
-        return first
-    return (
-        first.rstrip(".。") + say(language, "full_stop") + second if first[-1:] not in "?!？！" else f"{first} {second}"
-    )
+def minor_point(group: CheckedGroup, language: str) -> tuple[str, str]:
+    """A lead to stress, and the rest. A group that code made has only an objection's problem and fix."""
+    title, change = group.title.rstrip(".。"), flattened(group.change)
+    if group.reason:
+        return title, flattened(group.reason)
+    if not change or change == group.title:
+        return "", group.title
+    return "", title + (" " if title[-1:] in "?!？！" else say(language, "full_stop")) + change

@@ -89,9 +89,9 @@ class Handler(TurnContext, ABC, Generic[M]):
         """The version of the proposal that this turn is about."""
         return self.ledger.final_draft().text
 
-    def whole_proposal(self) -> tuple[str, str]:
-        """What is shown when all of it fits: its text, and any material that goes with it."""
-        return self.proposal, ""
+    def whole_proposal(self) -> str:
+        """What is shown when all of it fits."""
+        return self.proposal
 
     def due(self) -> list[Objection]:
         return []

@@ -10,7 +10,7 @@ from ...record import SEVERITIES, Challenge, Document, Judgement, Location, Obje
 from ...selectors import allowance
 from .._chunks import Chunk
 from .._context import Fault, Reply, Task
-from .._material import edit_text, material, thread
+from .._material import thread
 from .._person import filled, in_english, split_line
 from .._salvage import lost_objections
 from ._base import BOOLEAN, Handler
@@ -69,14 +69,10 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
     def version(self) -> str:
         return self.ledger.draft.text
 
-    def whole_proposal(self) -> tuple[str, str]:
-        """The verdict is about a submitted text, so that is what is searched and quoted. The edits follow it."""
-        if self.ledger.submitted is None:
-            return super().whole_proposal()
-        in_threads = {item.id for item in self.due()}
-        changes = (change for change in self.ledger.draft.changes if change.objection not in in_threads)
-        edits = "\n".join(one_line(f"{change.objection}: {edit_text(change.edit)}") for change in changes)
-        return self.ledger.submitted, edits and material("the proposer's edits", edits)
+    def whole_proposal(self) -> str:
+        """The verdict is about a submitted text, so that is searched and quoted. An edit is seen in its thread."""
+        submitted = self.ledger.submitted
+        return submitted if submitted is not None and self.ledger.rules >= 2 else self.proposal
 
     def due(self) -> list[Objection]:
         return self.ledger.to_follow_up(self.seat)

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from typing import get_args
 
 from ...evidence import Changes, locate
 from ...models import (
@@ -18,13 +19,14 @@ from ...models import (
     schema_in_words,
     text,
 )
-from ...record import SEVERITIES, Decision, Judgement, Objection, checked_groups, one_line
+from ...record import SEVERITIES, Decision, Judgement, Objection, Weight, checked_groups, one_line
 from .._chunks import Chunk
 from .._context import Fault, Reply, Task
 from .._material import carried_thread, thread
 from .._person import filled
-from ._base import BOOLEAN, Handler
+from ._base import Handler
 
+MEMO_KEYS = {"groups", "wording"}
 ASSIGNMENT = {"owner": nullable(text()), "due": nullable(text())}
 RULING = record(
     reason=text(),
@@ -81,20 +83,22 @@ class RuleHandler(Handler[Judgement], kind="rule"):
     def groups(self, ids: list[str]) -> dict[str, Schema]:
         """Of the objections that are due, and those that earlier rulings left standing."""
         known = [item.id for item in self.ledger.originals if item.stands or item.id in ids]
-        if not known or "groups" in self.phase.fields:  # A scenario's own field keeps the name.
+        if not known or MEMO_KEYS & set(self.phase.fields):  # A scenario's own field keeps the name.
             return {}
         # Any text is read as an id, since code repairs the groups and a slip here must not cost the rulings.
         members = listed(text(), len(known), 1)
         edit = nullable(record(find=text() | {MAY_BE_EMPTY: True}, replace=text() | {MAY_BE_EMPTY: True}))
         group = record(
             objections=members,
+            quote_from=optional(text()),
             title=text(1),
-            required=optional(BOOLEAN),
+            weight=optional(one_of(get_args(Weight))),
             reason=optional(text(4)),
             change=optional(text(2)),
             **({"edit": edit} if self.header.git else {}),
         )
-        return {"groups": optional(listed(group, len(known)))}
+        wording = {} if self.header.git else {"wording": optional(text(4))}  # A branch gets an edit for each point.
+        return {"groups": optional(listed(group, len(known))), **wording}
 
     def decides(self, chunk: Chunk) -> bool:
         return not chunk.partial
@@ -141,8 +145,8 @@ class RuleHandler(Handler[Judgement], kind="rule"):
         return parts
 
     def read(self, reply: Reply, task: Task, chunk: Chunk) -> Judgement:
-        if "groups" in self.phase.fields:
-            reply.pop("groups", None)
+        for key in MEMO_KEYS & set(self.phase.fields):
+            reply.pop(key, None)
         judgement = Judgement.model_validate(reply | {"decision": None if task.partial else Decision(**reply)})
         for group in judgement.groups:
             group.objections = re.findall(r"O\d+", " ".join(group.objections).upper())

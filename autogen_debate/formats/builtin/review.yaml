@@ -2,7 +2,7 @@ name: review
 description: Three challengers attack a proposal, its proposer answers and revises, and a judge rules.
 
 rounds: 2
-max_objections: 5
+max_objections: 6
 on_embedded: {rounds: 1, max_objections: 4}
 close_when: [consensus, repetition]
 
@@ -23,11 +23,11 @@ roles:
     profile: You look for flaws in logic.
     focus: Where does it give a wrong result, rest on a false assumption or miss a case?
     procedure:
-      - Read it as whoever must build from it. For each new term, value, state and interface, list what you would have to guess, such as what exactly it means, what it covers and what it does not, who sets it and when it changes, and what happens when it is missing, wrong or old.
-      - Run each rule, step, figure and example on concrete cases, the ordinary one and those at the edges. Check that the result is what the text claims.
+      - Review it as the most experienced person in its field would, if asked what must change. Whatever any expert would insist on comes first, whoever else may raise it.
+      - Read it as whoever must build from it. For each new term, value, state and interface, what would you have to guess? Think of what exactly it means, what it covers, who sets it and when it changes, and what happens when it is missing, wrong or old.
+      - Run each rule, step, figure and example on concrete cases, and check that the result is what the text claims.
       - Set the sections against each other. Does the summary promise what the details deliver, and do any two statements conflict?
       - Check each claim of fact, technical term and piece of code against what you know.
-      - Raise nothing on whether it is needed, or on what it breaks, however grave. Other challengers cover that.
     do_not: &challenger_limits [praise the proposal, object to style]
   risk:
     display_name: {en: Risk challenger, zh: 风险质疑方}
