@@ -28,7 +28,9 @@ def later_review(earlier=None, raised=(), decision="revise", required=(), **ruli
             return None
         reply = judgement(request, decision, **ruling)
         reply["earlier"] |= {key: value for key, value in (earlier or {}).items() if key in reply["earlier"]}
-        return reply | {"groups": [{"objections": [key], "title": f"Mend {key}", "required": True} for key in required]}
+        return reply | {
+            "groups": [{"objections": [key], "title": f"Mend {key}", "weight": "required"} for key in required]
+        }
 
     return script
 

@@ -56,7 +56,7 @@ def _carried(objection: Objection, group: Group | None, report: Report) -> Carri
         debate=before.debate if before else report.id,
         version=before.version if before else report.version,
         severity=objection.severity,
-        required=group.required if group else objection.severity != "low",
+        required=group.weight == "required" if group else objection.severity != "low",
         point=group.title if group else before.point if before else objection.problem,
     )
     kept = objection.model_dump(

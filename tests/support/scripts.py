@@ -75,7 +75,7 @@ def first_review(request):
     reply["rulings"]["O6"] = {"reason": "Mere taste.", "ruling": "dismissed"}
     titles = {"O2": "Protect the passwords", "O3": "Take backups", "O1": "Spread the load"}
     return reply | {
-        "groups": [{"objections": [key], "title": title, "required": True} for key, title in titles.items()]
+        "groups": [{"objections": [key], "title": title, "weight": "required"} for key, title in titles.items()]
     }
 
 

@@ -24,7 +24,7 @@ from .._chunks import Chunk
 from .._context import Fault, Reply, Task
 from .._material import carried_thread, thread
 from .._person import filled
-from ._base import Handler
+from ._base import BOOLEAN, Handler
 
 MEMO_KEYS = {"groups", "wording"}
 ASSIGNMENT = {"owner": nullable(text()), "due": nullable(text())}
@@ -189,7 +189,7 @@ class RuleHandler(Handler[Judgement], kind="rule"):
         after = self.ledger.copy()
         after.rule(move, in_argument=False)
         still_required = any(group.required for group in checked_groups(after, "revise"))
-        return any(group.required for group in move.groups) and not still_required
+        return any(group.weight == "required" for group in move.groups) and not still_required
 
     def describe(self, move: Judgement) -> list[str]:
         say = self.transcript.say

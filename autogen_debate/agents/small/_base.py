@@ -65,8 +65,8 @@ class SmallHandler(Handler[Any]):
     def preface(self) -> str:
         return ""
 
-    def whole_proposal(self) -> tuple[str, str]:
-        return self.proposal, ""
+    def whole_proposal(self) -> str:
+        return self.proposal
 
     def prompt_key(self, key: str) -> str:
         return f"small_{key}" if key not in self.scenario.prompts and f"small_{key}" in default_prompts() else key
