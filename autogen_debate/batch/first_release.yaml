@@ -14,8 +14,7 @@ code-review:
   rounds: 1
   on_embedded: {rounds: null}
   html_as_source: null
-council:
-  guards: {merge: null}
+council: {guards: null}
 review:
   roles:
     correctness:

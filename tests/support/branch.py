@@ -83,7 +83,7 @@ def ruling(*objections, **group):
         if "groups" not in request.keys:
             return reviewing(request)
         pairs = zip(request.ids("rulings"), objections, strict=True)
-        groups = [{"objections": [key], "title": item["problem"], "required": True} | group for key, item in pairs]
+        groups = [{"objections": [key], "title": item["problem"], "weight": "required"} | group for key, item in pairs]
         return judgement(request) | {"groups": groups}
 
     return script
