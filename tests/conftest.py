@@ -13,7 +13,7 @@ from .support.command import in_process
 from .support.github import TOKEN, GitHub
 from .support.replies import QUESTION
 from .support.server import Server
-from .support.site import Site
+from .support.site import Site, ThreadSite
 
 MODEL_INFO = {
     "vision": False, "function_calling": True, "json_output": True, "structured_output": True, "family": "unknown",
@@ -76,6 +76,13 @@ def review():
 @pytest.fixture
 def site(server):
     site = Site("--offer", "openai:strong")
+    yield site
+    site.stop()
+
+
+@pytest.fixture
+def web(server):
+    site = ThreadSite(limits={"backoff": 0})
     yield site
     site.stop()
 

@@ -149,3 +149,46 @@ def test_hostile_text_stays_text_and_the_report_fits_a_phone(page, site, server,
     light = background()
     page.emulate_media(color_scheme="dark")
     assert background() != light
+
+
+def test_a_result_that_changed_in_another_tab_is_not_signed_unseen(page, web):
+    key = web.decided(gates=["sign_off"])
+    page.goto(f"{web.url}/debates/{key}")
+    web.post(f"/api/debates/{key}/answer", {"overrule": {"O1": "dismissed"}, "by": "Mei"})
+    web.settled(f"/api/debates/{key}")
+    page.get_by_label("Your name").fill("Omar")
+    page.get_by_role("button", name="Approve").click()
+    expect(page.locator("#changed")).to_contain_text(re.compile("not recorded.*Mei, .*ruled O1 dismissed", re.DOTALL))
+    expect(page.get_by_label("Your name")).to_have_value("Omar")
+    assert web.settled(f"/api/debates/{key}")["status"] == "waiting"
+
+    page.get_by_text("Overrule", exact=True).click()
+    page.get_by_label("The decision").select_option("reject")
+    page.get_by_role("button", name="Approve").click()
+    expect(headline(page)).to_have_text("Decision: reject")
+    expect(page.locator("header")).to_contain_text("Signed off by Omar")
+    expect(page.locator("#changed")).to_have_count(0)
+
+
+def test_reject_asks_first_and_an_outcome_can_be_corrected_and_removed(page, web):
+    key = web.decided(gates=["sign_off"])
+    page.goto(f"{web.url}/debates/{key}")
+    page.get_by_label("Your name").fill("Too soon")
+    page.get_by_role("button", name="Reject").click()  # With no listener, the question is answered with no.
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_label("Your name").fill("Mei")
+    page.get_by_role("button", name="Reject").click()
+    expect(page.locator("header")).to_contain_text("Rejected by Mei")
+
+    for text in ("A disk dyed.", "A mistake."):
+        web.post(f"/api/debates/{key}/outcomes", {"text": text})
+    page.reload()
+    first, second = page.locator("#outcomes li").all()
+    first.get_by_text("Correct or remove").click()
+    first.get_by_label("What happened").fill("A disk died.")
+    first.get_by_label("Foreseen by").select_option("O3")
+    first.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("row", name="Risk coverage")).to_contain_text("50% of 2")
+    second.get_by_text("Correct or remove").click()
+    second.get_by_role("button", name="Remove").click()
+    expect(page.locator("#outcomes li")).to_have_text([re.compile(r"A disk died\. O3")])

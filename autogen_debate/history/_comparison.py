@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from ..evidence import same_point
 from ..record import Objection, Report, Transcript
-from ..reports import escape, headline, table
+from ..reports import escape, headline, signatures, table
 from ..store import Repository
 
 LONGEST_SETTING = 200
@@ -75,7 +75,10 @@ def _short(value: str | None) -> str | None:
 
 def _verdict(report: Report) -> dict[str, str]:
     reason = report.verdict.reason if report.verdict else report.stop_reason
-    return {"Question": report.question, "Result": headline(report), "Reason": reason}
+    rows = {"Question": report.question, "Result": headline(report), "Reason": reason}
+    if signed := signatures(report):
+        rows["Decided by"] = signed
+    return rows
 
 
 def _cost(report: Report) -> dict[str, str]:

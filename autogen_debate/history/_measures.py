@@ -4,8 +4,9 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import mean
+from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 
 from ..errors import InputError
 from ..record import encodable
@@ -20,6 +21,12 @@ class Incident(BaseModel):
     text: str
     objection: str | None
     at: float
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def id(self) -> str:
+        """Names it within its debate."""
+        return f"{round(self.at * 1e6):x}"
 
 
 class Measures(BaseModel):
@@ -39,14 +46,34 @@ class Measures(BaseModel):
 
 
 def record_incident(repository: Repository, debate: str, text: str, objection: str | None) -> None:
+    key = repository.find(debate)
+    repository.add_note(key, OUTCOME, _checked(repository, key, text, objection, time.time()))
+
+
+def correct_incident(repository: Repository, key: str, incident: str, text: str, objection: str | None) -> None:
+    note = _note_of(repository, key, incident)
+    repository.replace_note(key, OUTCOME, note, _checked(repository, key, text, objection, note["at"]))
+
+
+def remove_incident(repository: Repository, key: str, incident: str) -> None:
+    repository.remove_note(key, OUTCOME, _note_of(repository, key, incident))
+
+
+def _note_of(repository: Repository, key: str, incident: str) -> dict[str, Any]:
+    for note in repository.notes(key, OUTCOME):
+        if Incident.model_validate(note).id == incident:
+            return note
+    raise InputError(f"Debate {key} has no outcome {incident!r}. It may have been removed: look at the debate again.")
+
+
+def _checked(repository: Repository, debate: str, text: str, objection: str | None, at: float) -> dict[str, Any]:
     transcript, key = repository.transcript(debate), objection.strip().upper() if objection else None
     known = transcript.ledger_so_far().objections
     if not text.strip():
         raise InputError("The outcome is empty. Say what went wrong.")
     if key and key not in known:
         raise InputError(f"Debate {transcript.header.id} has no objection {key!r}. Use: {', '.join(known) or 'none'}.")
-    incident = Incident(text=encodable(text.strip()), objection=key, at=time.time())
-    repository.add_note(transcript.header.id, OUTCOME, incident.model_dump())
+    return Incident(text=encodable(text.strip()), objection=key, at=at).model_dump(exclude={"id"})
 
 
 def measure(repository: Repository, keys: Iterable[str]) -> Measures:

@@ -11,7 +11,18 @@ from . import _figures, _progress
 from ._decision import readings, sections, title_of
 from ._escaping import prose
 from ._layout import blocks
-from ._phrases import deeds, headline, is_review, lowered, minor_point, place, severity_changes, tally
+from ._phrases import (
+    deeds,
+    headline,
+    is_review,
+    lowered,
+    minor_point,
+    moment,
+    place,
+    severity_changes,
+    signatures,
+    tally,
+)
 
 
 def _shown(value: object) -> object:
@@ -45,6 +56,8 @@ def report_values(transcript: Transcript, report: Report) -> dict[str, Any]:
         "name": transcript.name,
         "deeds": partial(deeds, language=report.language),
         "headline": say(report.language, "in_progress") if report.status == "running" else headline(report),
+        "signatures": signatures(report),
+        "moment": moment,
         "objections": sorted(originals, key=lambda item: (not item.stands, SEVERITIES.index(item.severity))),
         "is_review": is_review(report),
         "decision_record": sections(report),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..record import SEVERITIES, Objection, Report, Usage, Verdict
 from ._decision import readings, title_of
 from ._markup import bullets, escape, fenced, table
-from ._phrases import headline, severity_changes, tally
+from ._phrases import headline, severity_changes, signatures, tally
 from ._proceedings import Proceedings
 from ._progress import count_line, history_of, version_lines, waived_points
 
@@ -125,6 +125,8 @@ class Writer(Proceedings):
         yield from self.fields(verdict.fields)
         if verdict.decided_by:
             yield self.say("decided_by", name=escape(verdict.decided_by))
+        if signed := signatures(self.report):
+            yield escape(signed)
 
     def origin(self) -> Iterator[str]:
         if self.report.authors:

@@ -1,6 +1,7 @@
 """Plain sentences about a report, for any kind of page."""
 
 from collections import Counter
+from datetime import UTC, datetime
 
 from ..record import SEVERITIES, CheckedGroup, Intervention, Objection, Report, label, say
 from ._layout import flattened
@@ -26,6 +27,24 @@ def deeds(answer: Intervention, language: str) -> str:
     if answer.guidance:
         done.append(say(language, "did_guide", text=answer.guidance))
     return "; ".join(done) + (f" ({answer.reason})" if answer.reason else "")
+
+
+def moment(at: float) -> str:
+    return datetime.fromtimestamp(at, UTC).strftime("%Y-%m-%d %H:%M UTC")
+
+
+def signatures(report: Report) -> str:
+    """Who set, signed or rejected the decision, and when. Empty if no person did."""
+    if not (report.verdict and report.interventions):
+        return ""
+    last, acts = report.interventions[-1], {}
+    if last.action == "reject":
+        acts["rejected_at"] = last
+    elif report.verdict.decided_by:
+        acts["overruled_at"] = [answer for answer in report.interventions if answer.decision][-1]
+    if (last.trigger, last.action) == ("sign_off", "approve"):
+        acts["signed_at"] = last
+    return " ".join(say(report.language, key, name=act.by, time=moment(act.at)) for key, act in acts.items())
 
 
 def is_review(report: Report) -> bool:

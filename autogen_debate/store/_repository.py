@@ -252,6 +252,13 @@ class Repository:
     def add_note(self, key: str, kind: str, body: dict[str, Any]) -> None:
         self._execute("INSERT INTO notes VALUES (?, ?, ?)", key, kind, json.dumps(body))
 
+    def replace_note(self, key: str, kind: str, old: dict[str, Any], new: dict[str, Any]) -> None:
+        statement = "UPDATE notes SET body = ? WHERE debate = ? AND kind = ? AND body = ?"
+        self._execute(statement, json.dumps(new), key, kind, json.dumps(old))
+
+    def remove_note(self, key: str, kind: str, body: dict[str, Any]) -> None:
+        self._execute("DELETE FROM notes WHERE debate = ? AND kind = ? AND body = ?", key, kind, json.dumps(body))
+
     def remove_notes(self, key: str, kind: str) -> None:
         self._execute("DELETE FROM notes WHERE debate = ? AND kind = ?", key, kind)
 

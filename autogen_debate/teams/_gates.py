@@ -49,11 +49,14 @@ def _occasions(scenario: Scenario, transcript: Transcript, slots: Sequence[Slot]
     settled = bool(transcript.header.challengers) and not any(item.stands for item in ledger.originals)
     if closing and just_closed and not (closing.agreed or settled or cut_short):
         yield "no_consensus", len(transcript.steps), say("gate_no_consensus", reason=closing.reason)
-    if not slots and (outcome := outcome_of(transcript)).decision and outcome.grounds:
+    signed = f"sign_off {len(transcript.steps)}" in transcript.passed  # As 0.1.0 names it, also after an amendment.
+    if not slots and not signed and (outcome := outcome_of(transcript)).decision and outcome.grounds:
+        # An amended result gets a new key, so that an answer to the earlier one cannot sign it.
+        amended = sum(item.trigger == "sign_off" and item.action == "steer" for item in transcript.interventions)
         decision = outcome.winner or label(transcript.header.language, outcome.decision)
         yield (
             "sign_off",
-            len(transcript.steps),
+            f"{len(transcript.steps)}.{amended}" if amended else len(transcript.steps),
             say("gate_sign_off", decision=decision, reason=outcome.instead or outcome.grounds.reason),
         )
 

@@ -12,7 +12,7 @@ from fastapi.responses import HTMLResponse, PlainTextResponse, StreamingResponse
 from pydantic import BaseModel
 
 from ..formats import format_names, format_source
-from ..history import Comparison, Measures, compare, measure, record_incident
+from ..history import Comparison, Measures, compare, correct_incident, measure, record_incident, remove_incident
 from ..record import Report, Status
 from ..reports import to_html, to_markdown
 from ..service import JobManager
@@ -156,6 +156,22 @@ def record_outcome(debate: str, outcome: Outcome, jobs: Jobs) -> Measures:
     """Record something that really went wrong."""
     key = jobs.repository.find(debate)
     record_incident(jobs.repository, key, outcome.text, outcome.objection)
+    return measure(jobs.repository, [key])
+
+
+@router.put("/debates/{debate}/outcomes/{incident}")
+def correct_outcome(debate: str, incident: str, outcome: Outcome, jobs: Jobs) -> Measures:
+    """Correct a recorded outcome, named by its `id`."""
+    key = jobs.repository.find(debate)
+    correct_incident(jobs.repository, key, incident, outcome.text, outcome.objection)
+    return measure(jobs.repository, [key])
+
+
+@router.delete("/debates/{debate}/outcomes/{incident}")
+def remove_outcome(debate: str, incident: str, jobs: Jobs) -> Measures:
+    """Remove a recorded outcome."""
+    key = jobs.repository.find(debate)
+    remove_incident(jobs.repository, key, incident)
     return measure(jobs.repository, [key])
 
 

@@ -13,6 +13,7 @@ from ..formats import DEFAULT_FORMAT, STAGES, format_names
 from ..history import compare, described, measure
 from ..record import Call
 from ..reports import environment, report_values
+from . import _notices
 from ._api import Jobs, ServerSettings, get_stats, list_debates
 from ._requests import MAX_REQUEST_BYTES, Draft
 from ._security import COOKIE, matches, session_for
@@ -93,13 +94,18 @@ def comparison(jobs: Jobs, ids: Annotated[list[str] | None, Query(alias="id")] =
 
 
 @router.get("/debates/{debate}")
-def debate_page(debate: str, jobs: Jobs, settings: ServerSettings) -> HTMLResponse:
+def debate_page(debate: str, jobs: Jobs, settings: ServerSettings, seen: int | None = None) -> HTMLResponse:
+    """`seen` is how many answers there were on a page whose own answer was refused."""
     transcript = jobs.repository.transcript(debate)
+    report = jobs.report(transcript)
     measures = measure(jobs.repository, [transcript.header.id])
     return page(
         "debate.html",
-        **report_values(transcript, jobs.report(transcript)) | {"linked": True},
+        **report_values(transcript, report) | {"linked": True},
         position=len(transcript.events),
+        seen=seen,
+        unheard=_notices.unheard(transcript, report),
+        decisions=transcript.runs[-1].scenario.get("decisions", {}) if transcript.ledger.decision else {},
         finished=transcript.finished,
         models=settings.choices(),
         measures=described(measures),

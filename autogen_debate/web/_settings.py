@@ -58,10 +58,14 @@ class Settings:
         )
         if "format" not in request.model_fields_set:
             request = request.model_copy(update={"format": default_format(request.options)})
-        as_source = self.outline(request).html_as_source
+        outline, given = self.outline(request), request.model_dump(include=brief)
+        for key in ("gates", "checklist", "constraints"):  # A request adds to its YAML's, so that none is lost unseen.
+            if given[key]:
+                given[key] = list(dict.fromkeys([*getattr(outline, key), *given[key]]))
+        as_source = outline.html_as_source
         scenario = self.outline(
             request,
-            **request.model_dump(include=brief),
+            **given,
             **self.limits,
             question=request.question or None,
             proposal=proposal and proposal.read(Reader(skipped, allow_empty=True, html_as_source=as_source)),

@@ -3,10 +3,18 @@
 import http.client
 import json
 import re
+import socket
+import threading
 import time
 from urllib.parse import urlsplit
 
+import uvicorn
+
+from autogen_debate.service import Service
+from autogen_debate.web import Settings, create_app
+
 from .command import Result, start
+from .replies import QUESTION
 
 
 class Site:
@@ -56,3 +64,25 @@ class Site:
         while (report := self.get(address).json)["status"] == "running":
             time.sleep(0.02)
         return report
+
+
+class ThreadSite(Site):
+    """The same app in a thread, without the seconds that a new process takes. The keywords are those of Settings."""
+
+    def start(self):
+        listener, self.service = socket.create_server(("127.0.0.1", self.port)), Service()
+        self.port = listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        app = create_app(self.service, Settings(**self.options))
+        self.server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1))
+        self.thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)
+        self.thread.start()
+
+    def stop(self):
+        self.server.should_exit = True
+        self.thread.join()
+        self.service.repository.close()
+
+    def decided(self, **request):
+        """Runs a debate of one round until it stops, and returns its id."""
+        return self.settled(self.debate(**{"question": QUESTION, "rounds": 1} | request))["id"]

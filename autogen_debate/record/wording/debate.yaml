@@ -144,6 +144,9 @@ did_overrule: {en: "ruled {id} {ruling}", zh: "将 {id} 改判为{ruling}"}
 did_decide: {en: "set the decision to {decision}", zh: "将结论改为{decision}"}
 did_check: {en: "confirmed: {text}", zh: "已确认：{text}"}
 set_aside: {en: "{name} set the judge's decision aside, and gave no reason.", zh: "{name}推翻了裁判的结论，未说明理由。"}
+signed_at: {en: "Signed off by {name}, {time}.", zh: "{name}于 {time} 签核。"}
+rejected_at: {en: "Rejected by {name}, {time}.", zh: "{name}于 {time} 否决。"}
+overruled_at: {en: "Decision set by {name}, {time}.", zh: "{name}于 {time} 改定结论。"}
 decided_by: {en: "This decision is {name}'s, not the panel's.", zh: "该结论由{name}作出，而非评审组。"}
 
 # Why a debate stopped

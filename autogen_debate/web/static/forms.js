@@ -1,18 +1,21 @@
 // Posts forms to the API as JSON. Text from the server is only ever set as textContent.
 
-export async function post(url, body, headers = {}) {
-  const options = { method: "POST", headers: { "content-type": "application/json", ...headers } };
+export async function post(url, body, headers = {}, method = "POST") {
+  const options = { method, headers: { "content-type": "application/json", ...headers } };
   const response = await fetch(url, { ...options, body: JSON.stringify(body) }).catch(() => {
     throw new Error("The server cannot be reached. What you typed is still here: try again.");
   });
-  if (!response.ok) throw new Error((await response.json().catch(() => ({}))).detail ?? response.statusText);
-  return response;
+  if (response.ok) return response;
+  const { detail } = await response.json().catch(() => ({}));
+  throw Object.assign(new Error(detail ?? response.statusText), { status: response.status });
 }
 
 export function onSubmit(form, send) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (form.ariaBusy === "true") return;
+    const question = event.submitter?.dataset.confirm;
+    if (question && !confirm(question)) return;
     form.ariaBusy = "true";
     try {
       await send(event.submitter);
@@ -29,13 +32,28 @@ export function chosen(form, attribute) {
   return Object.fromEntries(selects.map((select) => [select.dataset[attribute], select.value]));
 }
 
+function reload(query = "", state = null) {
+  history.replaceState(state, "", location.pathname + query);
+  history.scrollRestoration = query ? "manual" : "auto";
+  location.reload();
+}
+
+// An answer that came too late keeps its words. Its ticks and rulings were about another result.
+const gateTexts = [...document.querySelectorAll(".gate :is(textarea, input:not([type]))")];
+for (const field of gateTexts) field.value = history.state?.[field.name] ?? field.value;
+
 for (const form of document.querySelectorAll("form[data-post]")) {
   onSubmit(form, async (button) => {
     const body = Object.fromEntries([...new FormData(form)].filter(([, value]) => value));
     const overrule = chosen(form, "overrule");
     if (Object.keys(overrule).length) body.overrule = overrule;
     if (button?.value) body[button.value] = true;
-    await post(form.dataset.post, body);
-    location.reload();
+    try {
+      await post(form.dataset.post, body, {}, button?.dataset.method ?? form.dataset.method);
+      reload();
+    } catch (error) {
+      if (error.status !== 409 || !form.dataset.seen) throw error;
+      reload(`?seen=${form.dataset.seen}`, Object.fromEntries(gateTexts.map(({ name, value }) => [name, value])));
+    }
   });
 }
