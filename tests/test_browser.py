@@ -8,8 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from .support.command import debate
 from .support.replies import PROPOSAL, QUESTION, answer, challenge, default_reply, objection
-from .support.scripts import always
-from .support.server import HANG, Completion
+from .support.scripts import always, at_first
+from .support.server import HANG, Completion, error
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 HOSTILE = '<img src="x" onerror="window.hacked=1"><script>window.hacked=1</script>[a](javascript:hacked=1)'
@@ -27,14 +27,14 @@ def browser():
 @pytest.fixture
 def page(browser):
     """Fails the test on a script error, or on a request that leaves the site."""
-    page, trouble = browser.new_page(), []
+    page, trouble = browser.new_context().new_page(), []
     page.on("pageerror", trouble.append)
     page.on("console", lambda message: "Content Security Policy" in message.text and trouble.append(message.text))
     page.on(
         "request", lambda request: request.url.startswith(("http://127.0.0.1:", "file:")) or trouble.append(request)
     )
     yield page
-    page.close()
+    page.context.close()
     assert trouble == []
 
 
@@ -192,3 +192,32 @@ def test_reject_asks_first_and_an_outcome_can_be_corrected_and_removed(page, web
     second.get_by_text("Correct or remove").click()
     second.get_by_role("button", name="Remove").click()
     expect(page.locator("#outcomes li")).to_have_text([re.compile(r"A disk died\. O3")])
+
+
+def test_the_form_starts_only_when_told_lists_its_files_and_survives_back(page, web, server):
+    yaml = "extends: review\nrounds: 1\ngates: [after:propose]\n"
+    page.goto(web.url)
+    expect(page.get_by_label("Scenario")).not_to_be_empty()
+    page.get_by_label("Scenario").fill(yaml)
+    page.get_by_label("Question").fill(QUESTION)
+    page.keyboard.press("Enter")
+    for name in ("a.txt", "b.txt", "c.txt"):
+        page.get_by_label("Background files").set_input_files({"name": name, "mimeType": "text/plain", "buffer": b"Hi"})
+    page.get_by_role("button", name="Remove b.txt").click()
+    expect(page.locator(".files span")).to_have_text(["a.txt", "c.txt"])
+    assert web.get("/api/debates").json == []
+    page.get_by_role("button", name="Start the debate").click()
+    expect(headline(page)).to_have_text("Waiting for a person")
+    assert re.findall(r"background: (\w\.txt)", server.requests[0].prompt) == ["a.txt", "c.txt"]
+    page.go_back()
+    expect(page.get_by_label("Scenario")).to_have_value(yaml)
+    expect(page.get_by_label("Question")).to_have_value(QUESTION)
+
+
+def test_a_retry_is_shown_and_seven_open_tabs_hang_nothing(page, web, server):
+    server.script = at_first("proposer", error(503, "Overloaded"), HANG)
+    address = web.url + web.debate(question=QUESTION).removeprefix("/api")
+    for tab in [*(page.context.new_page() for _ in range(6)), page]:
+        tab.goto(address)
+        expect(tab.locator("#speaking")).to_contain_text("Proposer")
+    expect(page.locator("#retries")).to_contain_text(re.compile("Proposer: trying again.*Overloaded"))

@@ -3,6 +3,8 @@ import json
 import os
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -57,7 +59,11 @@ def test_a_restart_carries_on_with_what_was_running_but_not_with_what_was_stoppe
     server.wait_for(lambda: len(server.of("judge")) == 2)
     assert site.post(f"{running}/resume").status == 409
     assert site.post(f"{stopped}/stop").json["status"] == "interrupted"
-    site.stop(how)
+    with closing(HTTPConnection("127.0.0.1", site.port)) as watcher:  # An open stream must cause no traceback.
+        watcher.request("GET", f"{running}/events")
+        stream = watcher.getresponse()
+        site.stop(how)
+        stream.close()
     server.script = lambda request: None
     site.start()
     assert (site.settled(running)["status"], site.settled(stopped)["status"]) == ("decided", "interrupted")

@@ -2,6 +2,7 @@
 
 import re
 
+from .support.replies import QUESTION
 from .support.scripts import always
 from .support.server import error
 
@@ -42,3 +43,50 @@ def test_an_unheard_seat_is_named_above_the_gates_buttons(web, server):
     server.script = always("risk", error(400, "Broken"))
     page = web.get("/debates/" + web.decided(gates=["sign_off"])).out
     assert "Risk challenger was not heard" in page[page.index("Your answer") : page.index('value="approve">Approve')]
+
+
+MISTAKES = {
+    "rounds: 1\ngoal: 'open\nlanguage: en\nfocus: [a]\n": 2,
+    "rounds: 1\nfocus: [a, b\nlanguage: en\ngoal: x\n": 2,
+    "rounds: 1\ngoal：便宜\nlanguage: en\n": 2,
+    "roles:\n  risk:\n    goal：便宜\n    profile: x\n": 3,
+    "rounds: 1\ngoal: x\nrounds: 2\n": 3,
+    "rounds: 1\nmax objections: 3\n": 2,
+    "gates:\n  - sign_off\n  - sing_off\n": 3,
+    "constraints:\n  - one\n  - two: three\n": 3,
+    "roles:\n\u3000risk:\n\u3000\u3000temprature: 1\n": 3,
+    "rounds: 1\nroles:\n  judge: null\n": 3,
+    "rounds: 1\ngoal: a\x0bb\n": 2,
+    "# Ours\nrounds：1\n": 2,
+    "rounds: 1\ngoal: &a [*a]\n": None,
+}
+
+
+def test_a_mistake_in_the_yaml_is_marked_on_its_own_line(web):
+    def marked(text):
+        [line] = re.findall(r'data-line="(\d*)"', web.post("/flow", {"scenario": text}).out)
+        return int(line) if line else None
+
+    assert {text: marked(text) for text in MISTAKES} == MISTAKES
+
+
+def test_no_error_tells_the_pages_user_to_pass_a_flag(web):
+    seated = web.decided(scenario="roles: {proposer: {person: true}}")
+    refusals = [
+        web.post("/api/debates", {"question": QUESTION, "format": "choice"}),
+        web.post("/api/debates", {"question": QUESTION, "format": "code-review"}),
+        web.post(f"/api/debates/{seated}/answer", {"say": " "}),
+    ]
+    assert [(refusal.status, "--" in refusal.out) for refusal in refusals] == [(422, False)] * 3
+
+
+def test_resume_follows_a_corrected_base_url_but_only_for_the_servers_own_debates(web, server, command):
+    server.script = lambda request: error(404, "No such path") if "/wrong/" in request.path else None
+    wrong = server.url.replace("/v1", "/wrong/v1")
+    foreign = command("run", QUESTION, "--base-url", wrong, "--json").json["id"]
+    web.restart(limits={"base_url": wrong})
+    own = web.decided()
+    web.restart(limits={"base_url": server.url})
+    for key, status in [(own, "decided"), (foreign, "no_verdict")]:
+        assert web.post(f"/api/debates/{key}/resume").json["status"] == "running"
+        assert web.settled(f"/api/debates/{key}")["status"] == status

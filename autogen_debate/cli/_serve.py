@@ -64,5 +64,6 @@ def serve(
     except (OSError, OverflowError) as error:
         raise InputError(f"{name}:{port} cannot be used ({error}). Choose another --port or --host.") from error
     tell(f"Models: {', '.join(settings.choices())}\nServing on http://{name}:{listener.getsockname()[1]}")
-    config = uvicorn.Config(create_app(service, settings), log_level="warning", timeout_graceful_shutdown=1)
-    uvicorn.Server(config).run([listener])
+    app = create_app(service, settings, lambda: server.should_exit)
+    server: uvicorn.Server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
+    server.run([listener])

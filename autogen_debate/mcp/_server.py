@@ -46,7 +46,7 @@ class Reviews:
     """Only those that this server started: the store also holds the debates of other folders."""
 
     def __init__(self, service: Service, subjects: Subjects) -> None:
-        self.jobs, self._subjects = JobManager(service, lambda model: {}, outlive=False), subjects
+        self.jobs, self._subjects = JobManager(service, lambda model, served: {}, outlive=False), subjects
         self._started: list[str] = []
         self._one_start = asyncio.Lock()
 

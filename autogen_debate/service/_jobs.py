@@ -14,6 +14,10 @@ from ._service import Service
 
 SERVED = "served"
 """The note that a server is running this debate, and is to carry on with it after a restart."""
+STARTED_BY_SERVER = "started_by_server"
+"""The note that a debate's models and their address were a server's choice, and not its author's."""
+
+ResumeKeywords = Callable[[str | None, Transcript | None], Mapping[str, Any]]
 
 _log = logging.getLogger(__name__)
 
@@ -28,10 +32,9 @@ class _Job(NamedTuple):
 
 
 class JobManager:
-    def __init__(
-        self, service: Service, resume_keywords: Callable[[str | None], Mapping[str, Any]], *, outlive: bool = True
-    ) -> None:
-        """`resume_keywords` gives those of `Service.resume`, for the model that a request names, if it names one.
+    def __init__(self, service: Service, resume_keywords: ResumeKeywords, *, outlive: bool = True) -> None:
+        """`resume_keywords` gives those of `Service.resume`, for the model that a request names, if it names one,
+        and for the debate, if a server started it.
 
         With `outlive`, the next server to open carries on with the debates that this one leaves running.
         """
@@ -70,7 +73,7 @@ class JobManager:
             return earlier, False
         revises = last_review(self.repository, scenario)
         engine = self._service.start(scenario, revises=revises, precedents=precedents, skipped=skipped)
-        self._launch(engine, delivery)
+        self._launch(engine, delivery, STARTED_BY_SERVER)
         return engine.transcript.header.id, True
 
     async def resume(
@@ -86,7 +89,7 @@ class JobManager:
                 raise Conflict(f"Debate {key} is not waiting at that gate. Look at it again.")
             if transcript.finished:
                 return
-            engine = self._service.resume(transcript, **self._resume_keywords(model))
+            engine = self._service.resume(transcript, **self._keywords(transcript, model))
             if answer:
                 await engine.answer(**answer)
             self._launch(engine)
@@ -115,6 +118,10 @@ class JobManager:
         for debate in list(self._jobs):
             await self.stop(debate)
 
+    def _keywords(self, transcript: Transcript, model: str | None) -> Mapping[str, Any]:
+        ours = self.repository.notes(transcript.header.id, STARTED_BY_SERVER)
+        return self._resume_keywords(model, transcript if ours else None)
+
     def _delivered(self, delivery: tuple[str, str] | None) -> str | None:
         earlier = delivery and self.repository.delivery(delivery[0])
         if delivery is None or earlier is None:
@@ -123,12 +130,14 @@ class JobManager:
             raise Conflict("This Idempotency-Key came with another request before. Use a new key.")
         return earlier[1]
 
-    def _launch(self, engine: Engine, delivery: tuple[str, str] | None = None) -> None:
+    def _launch(self, engine: Engine, delivery: tuple[str, str] | None = None, *notes: str) -> None:
         debate = engine.transcript.header.id
         # Stored before the model is loaded, so that the debate exists from the moment that its id is given out, and
         # in one commit with its key, so that no crash can let the same delivery start a second.
         engine.note_run()
-        self.repository.save(engine.transcript, {SERVED: {}} if self._outlive else {}, delivery)
+        self.repository.save(
+            engine.transcript, {kind: {} for kind in (SERVED, *notes)} if self._outlive else {}, delivery
+        )
 
         def finished(task: asyncio.Task[None]) -> None:
             del self._jobs[debate]

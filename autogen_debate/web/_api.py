@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from functools import partial
 from typing import Annotated, Any
 
@@ -100,19 +100,20 @@ def get_record(debate: str, jobs: Jobs) -> dict[str, Any]:
 
 @router.get("/debates/{debate}/events", response_class=StreamingResponse)
 async def stream_events(
-    debate: str, jobs: Jobs, after: int = 0, last_event_id: Annotated[int | None, Header()] = None
+    debate: str, request: Request, jobs: Jobs, after: int = 0, last_event_id: Annotated[int | None, Header()] = None
 ) -> StreamingResponse:
     """Server-sent events: `record` for each stored event after that position, `text` for words as they arrive, and
     `end` when the debate is no longer running."""
     position = min(after if last_event_id is None else last_event_id, 2**62)
-    return StreamingResponse(_events(jobs, jobs.repository.find(debate), position), media_type="text/event-stream")
+    events = _events(jobs, jobs.repository.find(debate), position, request.app.state.is_stopping)
+    return StreamingResponse(events, media_type="text/event-stream")
 
 
-async def _events(jobs: JobManager, debate: str, position: int) -> AsyncIterator[str]:
+async def _events(jobs: JobManager, debate: str, position: int, is_stopping: Callable[[], bool]) -> AsyncIterator[str]:
     """Read from the store, so that a debate in another process can be watched too."""
     shown: object = None
     polls = 0
-    while True:
+    while not is_stopping():
         running = jobs.is_running(debate)
         for place, event in jobs.repository.events_after(debate, position):
             position = place

@@ -1,6 +1,6 @@
 """Putting the server together."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
@@ -18,8 +18,18 @@ from . import _api, _pages
 from ._security import SecurityMiddleware
 from ._settings import Settings
 
+# The errors that a request can cause, and whose advice is written for the command.
+_INSTEAD_OF_FLAGS = {
+    ", with --say (in Python, say=)": "",
+    " with --option (elsewhere, options)": " options",
+    "as --proposal": "as the proposal",
+    "Name a model with --model": "Choose a model",
+    "Use --follow-up in place of --revise": "Start a new debate",
+}
 
-def create_app(service: Service, settings: Settings) -> FastAPI:
+
+def create_app(service: Service, settings: Settings, is_stopping: Callable[[], bool] = lambda: False) -> FastAPI:
+    """`is_stopping` lets the event streams end by themselves, before the server has to cancel them."""
     jobs = JobManager(service, settings.resume_keywords)
 
     @asynccontextmanager
@@ -31,7 +41,7 @@ def create_app(service: Service, settings: Settings) -> FastAPI:
     app = FastAPI(
         title="autogen-debate", version=version("autogen-debate"), lifespan=lifespan, docs_url=None, redoc_url=None
     )
-    app.state.jobs, app.state.settings = jobs, settings
+    app.state.jobs, app.state.settings, app.state.is_stopping = jobs, settings, is_stopping
     app.include_router(_api.router)
     app.include_router(_pages.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
@@ -55,6 +65,8 @@ async def _explain(request: Request, error: Exception) -> Response:
         status = 409
     elif isinstance(error, StoreError):
         status = 503
+    for advice, instead in _INSTEAD_OF_FLAGS.items():
+        message = message.replace(advice, instead)
     if request.method == "GET" and not request.scope["path"].startswith("/api/"):
         return _pages.page("error.html", status, message=message)
     return JSONResponse({"detail": encodable(message)}, status)

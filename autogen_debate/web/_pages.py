@@ -1,10 +1,8 @@
 """The pages. The server renders them; a small script only posts forms and swaps fragments in."""
 
-import re
 from typing import Annotated, Any
 from urllib.parse import parse_qs
 
-import yaml
 from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
@@ -17,7 +15,7 @@ from . import _notices
 from ._api import Jobs, ServerSettings, get_stats, list_debates
 from ._requests import MAX_REQUEST_BYTES, Draft
 from ._security import COOKIE, matches, session_for
-from ._settings import NAME
+from ._yaml_lines import problems
 
 MOST_LISTED = 200
 
@@ -40,39 +38,8 @@ def flow(draft: Draft, settings: ServerSettings) -> HTMLResponse:
     try:
         scenario = settings.outline(draft)
     except ScenarioError as error:
-        problems = [(_line_of(line, draft.scenario or ""), line) for line in str(error).splitlines()]
-        return page(
-            "flow.html", scenario=None, problems=[(at, re.sub(f"^{NAME}[^:]*: ", "", text)) for at, text in problems]
-        )
+        return page("flow.html", scenario=None, problems=problems(error, draft.scenario or ""))
     return page("flow.html", scenario=scenario, stages=STAGES, problems=[], models=settings.choices())
-
-
-def _line_of(problem: str, text: str) -> int | None:
-    """A syntax error names its line; any other names a dotted key, which is followed as far as the text has it."""
-    if stated := re.match(rf"{NAME}, line (\d+)", problem):
-        return min(int(stated[1]), len(text.rstrip().split("\n")))
-    if not (keyed := re.match(rf"{NAME}: ([\w.-]+):", problem)):
-        return None
-    try:
-        node, line = yaml.compose(text, yaml.SafeLoader), None
-    except yaml.YAMLError:
-        return None
-    for key in keyed[1].split("."):
-        children = {}
-        if isinstance(node, yaml.MappingNode):
-            children = {str(name.value): (name, value) for name, value in node.value}
-        elif isinstance(node, yaml.SequenceNode):
-            mappings = (item for item in node.value if isinstance(item, yaml.MappingNode))
-            children = {
-                str(value.value): (item, item)
-                for item in mappings
-                for name, value in item.value
-                if name.value == "name"
-            }
-        if key not in children:
-            break
-        line, node = children[key][0].start_mark.line + 1, children[key][1]
-    return line
 
 
 @router.get("/debates")
@@ -104,6 +71,7 @@ def debate_page(debate: str, jobs: Jobs, settings: ServerSettings, seen: int | N
         **report_values(transcript, report) | {"linked": True},
         position=len(transcript.events),
         seen=seen,
+        retries=_notices.retries(transcript),
         unheard=_notices.unheard(transcript, report),
         decisions=transcript.runs[-1].scenario.get("decisions", {}) if transcript.ledger.decision else {},
         finished=transcript.finished,
@@ -111,6 +79,14 @@ def debate_page(debate: str, jobs: Jobs, settings: ServerSettings, seen: int | N
         measures=described(measures),
         incidents=measures.incidents,
     )
+
+
+@router.get("/debates/{debate}/progress")
+async def progress(debate: str, jobs: Jobs, after: Annotated[int, Query(le=2**62)] = 0) -> dict[str, Any]:
+    """The page polls this. A stream would hold one of the six connections that a browser has to a server."""
+    key = jobs.repository.find(debate)
+    running, events = jobs.is_running(key), jobs.repository.events_after(key, after)
+    return {"running": running, "position": events[-1][0] if events else after, "speaking": jobs.live_text(key)}
 
 
 @router.get("/debates/{debate}/turns/{step}/{seat}")

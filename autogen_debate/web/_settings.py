@@ -8,6 +8,7 @@ from ..errors import ScenarioError
 from ..evidence import Reader
 from ..formats import CLERK, Scenario, default_format, from_data, from_format, parse_yaml
 from ..models import default_spec, parse_spec
+from ..record import Transcript
 from ..service import parsed_flag, seated
 from ._requests import Draft, NewDebate, Upload
 
@@ -82,10 +83,14 @@ class Settings:
         chosen = [f"{role}={self._offered(name)}" for role, name in request.models.items()]
         return seated(seated(scenario, fitting), chosen + self._for_all(request.model))
 
-    def resume_keywords(self, model: str | None) -> dict[str, Any]:
-        """The server's address is for its own models only: a stored debate keeps the one that it had."""
-        base_url = self.limits.get("base_url") if model else None
+    def resume_keywords(self, model: str | None, served: Transcript | None) -> dict[str, Any]:
+        """The server's address is for its own models only: any other debate keeps the one that it had."""
+        base_url = self.limits.get("base_url") if model or (served and self._offers_all(served)) else None
         return {**self.limits, "base_url": base_url, "models": self._for_all(model)}
+
+    def _offers_all(self, transcript: Transcript) -> bool:
+        roles = Scenario.model_validate(transcript.runs[-1].scenario).roles.values()
+        return {spec.name for role in roles for spec in (role.model, *role.fallback) if spec} <= {*self.choices()}
 
     def _for_all(self, model: str | None) -> list[str]:
         return [self._offered(model)] if model else []

@@ -83,6 +83,11 @@ class ThreadSite(Site):
         self.thread.join()
         self.service.repository.close()
 
+    def restart(self, **options):
+        self.stop()
+        self.options = options
+        self.start()
+
     def decided(self, **request):
         """Runs a debate of one round until it stops, and returns its id."""
         return self.settled(self.debate(**{"question": QUESTION, "rounds": 1} | request))["id"]

@@ -1,39 +1,42 @@
 // Follows a running debate. The page is whole without it, and a reload starts from the store.
 import "./forms.js";
 
-const address = document.querySelector("#debate").dataset.events;
+const POLL_MILLISECONDS = 300;
+const debate = document.querySelector("#debate").dataset;
 const speaking = document.querySelector("#speaking");
-let refreshing = Promise.resolve();
-let queued = false;
 
 function element(tag, className, textContent) {
   return Object.assign(document.createElement(tag), { className, textContent });
 }
 
 async function refresh() {
-  queued = false;
   const fresh = new DOMParser().parseFromString(await (await fetch(location.pathname)).text(), "text/html");
   const parts = fresh.querySelectorAll("[data-refreshed]");
   document.querySelectorAll("[data-refreshed]").forEach((part, place) => parts[place] && part.replaceWith(parts[place]));
 }
 
-if (address) {
-  const events = new EventSource(address);
-  events.addEventListener("record", () => {
-    if (!queued) refreshing = refreshing.then(refresh).catch(() => {});
-    queued = true;
+function show(seats) {
+  const rows = seats.map(({ name, text }) => {
+    const row = element("li", "live", "");
+    row.append(element("span", "who", name), element("p", "", text || "…"));
+    return row;
   });
-  events.addEventListener("text", ({ data }) => {
-    const rows = JSON.parse(data).map(({ name, text }) => {
-      const row = element("li", "live", "");
-      row.append(element("span", "who", name), element("p", "", text || "…"));
-      return row;
-    });
-    if (rows.length) speaking.replaceChildren(...rows);
-  });
-  events.addEventListener("end", () => {
-    events.close();
-    location.reload();
-  });
-  events.addEventListener("error", () => speaking.replaceChildren(element("li", "meta", "Waiting for the server…")));
+  if (rows.length) speaking.replaceChildren(...rows);
 }
+
+async function follow() {
+  try {
+    const response = await fetch(`${debate.progress}?after=${debate.position}`);
+    if (response.redirected) return location.reload(); // To sign in again.
+    const now = await response.json();
+    if (!now.running) return location.reload();
+    show(now.speaking);
+    if (now.position > debate.position) await refresh();
+    debate.position = now.position;
+  } catch {
+    speaking.replaceChildren(element("li", "meta", "Waiting for the server…"));
+  }
+  setTimeout(follow, POLL_MILLISECONDS);
+}
+
+if (debate.progress) follow();

@@ -1,13 +1,17 @@
 // The form that starts a debate, and the scenario editor beside the diagram.
+import { listFiles, upload } from "./files.js";
 import { chosen, onSubmit, post } from "./forms.js";
 
 const form = document.querySelector("#new");
 const [editor, marks, flow, problems] = ["#yaml", "#marks", "#flow", "#problems"].map((id) => document.querySelector(id));
 const fields = form.elements;
 const sources = fetch("/api/formats").then((response) => response.json());
-const drafts = {};
+const typed = [...form.querySelectorAll("[name]:not([type=file])")];
+const drafts = history.state?.drafts ?? {};
+let seats = history.state?.seats ?? {};
 let latest = 0;
 let timer;
+let saving;
 let delivery = {};
 
 async function check() {
@@ -25,7 +29,6 @@ async function check() {
   problems.replaceChildren(...errors);
   flow.classList.toggle("stale", errors.length > 0);
   if (errors.length) return;
-  const seats = chosen(form, "seat");
   flow.replaceChildren(...result.children);
   for (const select of flow.querySelectorAll("[data-seat]")) select.value = seats[select.dataset.seat] ?? "";
 }
@@ -40,20 +43,31 @@ async function showFormat() {
   recheck();
 }
 
-function upload(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve({ name: file.name, base64: reader.result.split(",")[1] ?? "" });
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read. Choose it again.`));
-    reader.readAsDataURL(file);
-  });
-}
-
 // Trying again after a lost response must not start a second debate.
 function keyFor(request) {
   if (request !== delivery.request) delivery = { request, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
   return delivery.key;
 }
+
+// What is typed belongs to this entry of the browser's history: Back and Reload find it, and a new visit is empty.
+function remember() {
+  const values = typed.map((field) => (field.type === "checkbox" ? field.checked : field.value));
+  history.replaceState({ drafts, seats, values }, "");
+}
+
+history.state?.values.forEach((value, place) => {
+  const field = typed[place];
+  field[field.type === "checkbox" ? "checked" : "value"] = value;
+  if (value) field.closest("details")?.setAttribute("open", "");
+});
+flow.addEventListener("change", () => (seats = chosen(form, "seat")));
+form.addEventListener("change", remember);
+form.addEventListener("input", () => {
+  clearTimeout(saving);
+  saving = setTimeout(remember, 500);
+});
+listFiles(fields.upload);
+listFiles(fields.files);
 
 editor.addEventListener("input", () => {
   drafts[fields.format.value] = editor.value;
@@ -65,6 +79,7 @@ fields.format.addEventListener("change", showFormat);
 showFormat();
 
 onSubmit(form, async () => {
+  remember();
   const [file] = fields.upload.files;
   const files = [...fields.files.files];
   if (file && fields.proposal.value.trim()) throw new Error("There are two proposals. Remove the text or the file.");
