@@ -221,3 +221,29 @@ def test_a_retry_is_shown_and_seven_open_tabs_hang_nothing(page, web, server):
         tab.goto(address)
         expect(tab.locator("#speaking")).to_contain_text("Proposer")
     expect(page.locator("#retries")).to_contain_text(re.compile("Proposer: trying again.*Overloaded"))
+
+
+def test_history_keeps_its_search_filters_and_ticks_and_every_page_fits_320_pixels(page, web, monkeypatch):
+    monkeypatch.setattr("autogen_debate.web._history.PAGE_SIZE", 1)
+    other = web.decided(question="Which queue?", format="council", rounds=0)
+    older = web.decided(background="Words in between. " * 20 + "Zebra.")
+    waiting = web.decided(gates=["sign_off"], background="Zebra.")
+    page.set_viewport_size({"width": 320, "height": 700})
+    page.goto(f"{web.url}/debates?q=SHARD+zebra")
+    page.get_by_role("button", name="Older").click()
+    expect(page.locator(".history .meta mark")).to_have_text(["shard", "Zebra", "Shard"])
+    expect(page.locator("main")).to_contain_text("Page 2 of 2")
+    page.get_by_label(f"Compare {older}").check()
+    page.get_by_role("searchbox").fill("")
+    page.get_by_label("Format").select_option("council")
+    page.get_by_role("button", name="Search").click()
+    page.get_by_label(f"Compare {other}").check()
+    page.get_by_role("button", name="Compare two").click()
+    expect(page.locator(".pair").first.get_by_role("link")).to_have_text([older, other])
+    assert re.findall(r'href="/debates/(\w+)', web.get("/debates?result=revise").out) == [older]
+
+    debates = [f"/debates/{key}" for key in (other, older, waiting, f"{older}/turns/1/proposer")]
+    for path in [page.url.removeprefix(web.url), "/", "/debates?q=shard", "/stats", "/docs", "/login", *debates]:
+        page.goto(web.url + path)
+        page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
+        assert page.evaluate("document.documentElement.scrollWidth") == 320, path

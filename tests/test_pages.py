@@ -1,6 +1,12 @@
 """What the pages say and the server does, where no browser is needed to see it."""
 
+import html
+import os
 import re
+import subprocess
+import sys
+
+from autogen_debate.web import NewDebate
 
 from .support.replies import QUESTION
 from .support.scripts import always
@@ -35,7 +41,8 @@ def test_who_decided_and_when_stands_with_the_decision(web, command):
             assert re.search(line, web.get(path).out.partition("</header>")[0]), path
         for text in (web.get(f"/api/debates/{key}/report.md").out, command("show", key).out):
             assert re.search(line, text.partition("\n## ")[0])
-        assert re.search(line, web.get(f"/compare?id={signed}&id={rejected}").out)
+        for path in (f"/compare?id={signed}&id={rejected}", "/debates"):
+            assert re.search(line, web.get(path).out), path
 
 
 def test_an_unheard_seat_is_named_above_the_gates_buttons(web, server):
@@ -90,3 +97,25 @@ def test_resume_follows_a_corrected_base_url_but_only_for_the_servers_own_debate
     for key, status in [(own, "decided"), (foreign, "no_verdict")]:
         assert web.post(f"/api/debates/{key}/resume").json["status"] == "running"
         assert web.settled(f"/api/debates/{key}")["status"] == status
+
+
+def test_the_example_on_the_api_page_runs(web):
+    page = web.get("/docs").out
+    example = html.unescape(re.search(r'(?s)<pre id="example">(.+?)</pre>', page)[1])
+    done = subprocess.run([sys.executable, "-c", example], capture_output=True, env=os.environ | {"no_proxy": "*"})
+    assert done.stdout.startswith(b"# Decision: revise"), done.stderr
+    route = page.partition("<code>/api/debates</code>")[2].partition("</section>")[0]
+    assert all(f"<th>{key}</th>" in route for key in NewDebate.model_fields)
+
+
+def test_signing_in_returns_to_the_page_that_was_asked_for_if_it_is_ours(web):
+    def location(response):
+        return re.search(r"location: (\S+)", response.err)[1]
+
+    web.restart(token="right")
+    asked = "/debates?q=a%26b&page=2"
+    page = web.post(location(web.get(asked)), "token=wrong").out
+    action = re.search(r'action="([^"]+)"', page)[1]
+    assert location(web.post(action, "token=right")) == asked
+    for elsewhere in ("//other.example", "/%5Cother.example", "/%09/other.example", "https://other.example"):
+        assert location(web.post(f"/login?next={elsewhere}", "token=right")) == "/"

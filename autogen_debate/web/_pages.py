@@ -1,5 +1,6 @@
 """The pages. The server renders them; a small script only posts forms and swaps fragments in."""
 
+import re
 from typing import Annotated, Any
 from urllib.parse import parse_qs
 
@@ -12,12 +13,16 @@ from ..history import compare, described, measure
 from ..record import Call
 from ..reports import environment, report_values
 from . import _notices
-from ._api import Jobs, ServerSettings, get_stats, list_debates
+from ._api import Jobs, ServerSettings, get_stats
+from ._history import HistoryQuery, history_values
 from ._requests import MAX_REQUEST_BYTES, Draft
 from ._security import COOKIE, matches, session_for
 from ._yaml_lines import problems
 
-MOST_LISTED = 200
+# A browser reads //host and /\host as another site, and drops tabs and line breaks first.
+_OWN_PAGE = re.compile(r"/\w")
+
+Back = Annotated[str, Query(alias="next")]
 
 router = APIRouter(include_in_schema=False)
 
@@ -43,9 +48,8 @@ def flow(draft: Draft, settings: ServerSettings) -> HTMLResponse:
 
 
 @router.get("/debates")
-def history(jobs: Jobs, q: str = "") -> HTMLResponse:
-    entries = list_debates(jobs, q)
-    return page("history.html", entries=entries[:MOST_LISTED], total=len(entries), query=q)
+def history(jobs: Jobs, query: Annotated[HistoryQuery, Query()]) -> HTMLResponse:
+    return page("history.html", **history_values(jobs.repository, query))
 
 
 @router.get("/stats")
@@ -99,20 +103,20 @@ def turn_page(debate: str, step: int, seat: str, jobs: Jobs) -> HTMLResponse:
 @router.get("/docs")
 def api_docs(request: Request) -> HTMLResponse:
     """FastAPI's own viewer loads its script from another site."""
-    return page("docs.html", api=request.app.openapi())
+    return page("docs.html", api=request.app.openapi(), address=str(request.base_url).rstrip("/"))
 
 
 @router.get("/login")
-def login_page() -> HTMLResponse:
-    return page("login.html", wrong=False)
+def login_page(back: Back = "/") -> HTMLResponse:
+    return page("login.html", wrong=False, back=back)
 
 
 @router.post("/login")
-async def login(request: Request, settings: ServerSettings) -> Response:
+async def login(request: Request, settings: ServerSettings, back: Back = "/") -> Response:
     given = parse_qs((await request.body()).decode(errors="replace")).get("token", [""])[0]
     if settings.token is None or not matches(given.strip(), settings.token):
-        return page("login.html", 401, wrong=True)
-    response = RedirectResponse("/", 303)
+        return page("login.html", 401, wrong=True, back=back)
+    response = RedirectResponse(back if _OWN_PAGE.match(back) else "/", 303)
     response.set_cookie(
         COOKIE, session_for(settings.token), httponly=True, samesite="lax", secure=request.url.scheme == "https"
     )

@@ -47,7 +47,7 @@ class Draft(Body):
 
 
 class NewDebate(Draft):
-    question: Text = ""
+    question: Text = Field(default="", description="Give a question, a proposal or both.")
     proposal: Text | Upload | None = Field(default=None, description="The text under review, or an upload.")
     files: list[Upload] = Field(default=[], max_length=MAX_UPLOADS, description="Background.")
     options: list[Text | Upload] = Field(
@@ -60,10 +60,12 @@ class NewDebate(Draft):
     goal: Text | None = None
     constraints: list[Text] | None = None
     focus: list[Text] | None = None
-    language: Text | None = None
+    language: Text | None = Field(default=None, description="Such as en or zh. Without it, that of the question.")
     rounds: int | None = None
-    gates: list[Text] | None = None
-    checklist: list[Text] | None = None
+    gates: list[Text] | None = Field(
+        default=None, description="Where to wait: sign_off, no_consensus, refused_high, budget, drift or after:PHASE."
+    )
+    checklist: list[Text] | None = Field(default=None, description="What a person confirms at sign-off.")
     model: Text | None = Field(default=None, description="For all seats: one of the server's models.")
     models: dict[Text, Text] = Field(default={}, description="The same, by role or group.")
     precedents: list[Text] = Field(default=[], max_length=20, description="Decided debates to show as background.")
@@ -74,7 +76,7 @@ class GateAnswer(Body):
     reject: bool = False
     guidance: Text = ""
     grant_round: bool = False
-    overrule: dict[Text, Text] = Field(default={}, description='Such as {"O2": "dismissed"}.')
+    overrule: dict[Text, Text] = Field(default={}, description='Such as {"O2": "dismissed", "decision": "revise"}.')
     say: Text = Field(default="", description="The turn of a seat that a person holds.")
     reason: Text = ""
     by: Text = "user"

@@ -3,7 +3,7 @@
 import hashlib
 import hmac
 import ipaddress
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -72,7 +72,8 @@ class SecurityMiddleware:
         if self._is_signed_in(request) or path.startswith(_OPEN_PATHS):
             return None
         if request.method == "GET" and not path.startswith(("/api/", "/openapi")):
-            return RedirectResponse("/login", 303)
+            asked = f"{path}?{request.url.query}".removesuffix("?")
+            return RedirectResponse(f"/login?{urlencode({'next': asked})}", 303)
         return _error(401, "This server needs its token. Send it as 'Authorization: Bearer TOKEN'.")
 
     def _is_ours(self, host: str) -> bool:
