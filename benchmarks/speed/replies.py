@@ -47,8 +47,8 @@ class Writer:
             return "revise" if "revise" in schema["enum"] else schema["enum"][0]
         if kind == "object":
             value = {name: self._value(part, name, sentences, words) for name, part in schema["properties"].items()}
-            if key == "edit":  # Of the same length, so that the proposal does not grow.
-                value["replace"] = self._prose(len(value["find"].split()))
+            if key == "edit":  # It keeps what earlier edits put in: one that undid them would be sent back.
+                value["replace"] = f"{self._lot.choice(self._vocabulary)} {value['find']}"
             return value
         if kind == "array":
             count = min(max(schema.get("minItems", 1), 1), schema.get("maxItems", 1))
