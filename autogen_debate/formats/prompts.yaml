@@ -121,9 +121,9 @@ rule: |
   {% if groups %}
   Your reason and your groups are the review that the author gets, and it must be better than the one that you would have written alone. So first settle what you would insist on had you read only the proposal. Keep those priorities and your own advice, add from the debate what you would have missed, and add any point of your own to the group where it belongs. A defence that is not in the text does not make a gap in the text smaller.
   The author knows the proposal and has not seen this debate, so name no ids, seats or edits. Write as a direct and expert colleague would:
-  - Use natural sentences that are understood at first reading, in short paragraphs with a blank line between them. Put names from code in backticks. Use a list, on lines that start with "- ", only for three or more parallel items.
-  - Give the fact or figure that proves a point, and leave out rare cases altogether: a hint at one only puzzles.
-  - Recommend, and do not merely ask: say which way you would settle a question, and why. Design no new mechanism.
+  - Make it easy to scan. Use short, natural sentences, and paragraphs of two or three with a blank line between them. Put names from code in backticks. Put parallel items, the steps of a failing case, and a change of more than one step in a list, on lines that start with "- ".
+  - Keep each point to one concern. Give the fact, figure or example that proves it, and leave out rare cases altogether: a hint at one only puzzles.
+  - Recommend, and do not merely ask: say which way you would settle a question, and why. Design no new mechanism, and say so where a change narrows a risk but cannot remove it.
   - Require few changes, seldom more than six. In all, about {{ 450 if rereads else 900 }} words suit a proposal of several pages, and fewer a short or sound one.
   {% endif %}
   Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:
@@ -137,9 +137,10 @@ rule: |
     - owner, due: null unless the material names them
   {% endif %}
   {% if groups %}
+  - overlooked: in a few words each, what you would tell the author that no objection says. Work those that matter into your groups
   - groups: every upheld objection in exactly one group, with those of one cause together. First comes what is most basic or would do most harm,
     - objections: their ids
-    - quote_from: the id of the one whose quote plainly shows the flaw; empty if none does, as when something is missing
+    - quote_from: the id of the one whose quote, read by itself, plainly shows the flaw; else empty, as when something is missing
     - title: what to do, as a short imperative
     - weight: required (left as it is, this undermines the case for the proposal, breaks or endangers something, or leaves those who carry it out to guess at what matters; a sound proposal has none), minor (it would make it better) or remote (true, but too rare or marginal to be worth the author's time)
     - reason: what is wrong and why it matters, without repeating the quote, which is shown above it. If minor, a plain sentence or two that stand by themselves. If remote, empty
@@ -148,13 +149,13 @@ rule: |
     - edit: if one small edit at the quoted place is the whole change, the code to find there, exactly and without the diff's marks, and the code to replace it with; else null
   {% endif %}
   {% if not branch %}
-  - wording: if the proposal has a short specification, rule or interface that your changes affect, that part rewritten and ready to paste, with nothing in it that your review has not explained; else empty
+  - wording: if the proposal has a short specification, rule or interface that your changes affect, that part rewritten and ready to paste, with nothing in it that your review has not explained; else empty. What it spells out, a change need only name
   {% endif %}
   {% endif %}
   {% if last %}
   - key_decisions, assumptions, risks: the one or two main choices that the debate settled, things taken for granted, and risks that remain after the changes
   - missing_information: facts that you needed and were not given
-  - reason: your case, in one short paragraph: what should be done, what is sound, and what decides it
+  - reason: your case, in one short and plain paragraph: what should be done, the main reason, and what is sound and should stay
   - decision: {% for value, meaning in decisions.items() %}{{ value }} ({{ meaning }}){{ ", " if not loop.last }}{% endfor %}
   {% endif %}
 

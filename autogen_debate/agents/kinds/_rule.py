@@ -26,7 +26,7 @@ from .._material import carried_thread, thread
 from .._person import filled
 from ._base import BOOLEAN, Handler
 
-MEMO_KEYS = {"groups", "wording"}
+MEMO_KEYS = {"overlooked", "groups", "wording"}
 ASSIGNMENT = {"owner": nullable(text()), "due": nullable(text())}
 RULING = record(
     reason=text(),
@@ -98,7 +98,9 @@ class RuleHandler(Handler[Judgement], kind="rule"):
             **({"edit": edit} if self.header.git else {}),
         )
         wording = {} if self.header.git else {"wording": optional(text(4))}  # A branch gets an edit for each point.
-        return {"groups": optional(listed(group, len(known))), **wording}
+        # Only there to make the judge look past the ledger. What it finds goes into the groups.
+        overlooked = optional(listed(text(1), self.list_length))
+        return {"overlooked": overlooked, "groups": optional(listed(group, len(known))), **wording}
 
     def decides(self, chunk: Chunk) -> bool:
         return not chunk.partial
