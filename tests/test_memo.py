@@ -128,6 +128,7 @@ def test_the_judge_can_leave_out_a_quote_and_suggest_wording(command, server, pl
     more = {"groups": [HASH | {"quote_from": ""}, BACKUPS], "wording": "Use:\n```py\nif a:\n    hash(b)\n```"}
     server.script = always("judge", lambda request: judgement(request) | more)
     memo = command("run", "--proposal", plan).out
+    assert "<pre>if a:\n    hash(b)</pre>" in command("show", "last", "--html").out
     assert "plain text" not in memo
     assert "## Suggested wording\n\nUse:\n\n```text\nif a:\n    hash(b)\n```" in memo
 

@@ -20,7 +20,7 @@ _FIRST_TURN: dict[str, object] = {
     "name": "Judge", "role": _ROLE, "question": "Why?", "language": "en", "round": 1, "rounds": 2, "words": 50,
     "allowance": 1, "follow_ups": [], "can_repeat": False, "ids": [], "decisions": {"approve": "it is sound"},
     "submitted": False, "last": True, "least": 0, "edits": True, "path": "main.py", "sweep": False, "groups": True,
-    "asks_where": True, "earlier": [], "rereads": False,
+    "asks_where": True, "earlier": [], "rereads": False, "branch": False,
 }  # fmt: skip
 _LATER_TURN = _FIRST_TURN | {
     "language": "zh", "round": 2, "allowance": 0, "follow_ups": ["O1"], "can_repeat": True, "ids": ["O1"],

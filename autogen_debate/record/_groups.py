@@ -55,7 +55,8 @@ def checked_groups(ledger: Ledger, decision: str) -> list[CheckedGroup]:
 def lone_group(objection: Objection) -> CheckedGroup:
     """For a debate with no verdict, and so with no groups."""
     cited = objection.model_dump(include={"severity", "quote", "location"})
-    return CheckedGroup(**_alone(objection).model_dump(), **cited, ruled=objection.status == "upheld")
+    group, ruled = _alone(objection), objection.status == "upheld"
+    return CheckedGroup(**group.model_dump(), **cited, required=group.weight == "required", ruled=ruled)
 
 
 def _can_be_required(objection: Objection) -> bool:
