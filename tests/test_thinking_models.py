@@ -147,4 +147,4 @@ async def test_a_budget_holds_when_every_prompt_is_written_to_the_cache(server, 
         server.requests.clear()
         report = await review(proposal=PROPOSAL, budget_usd=dollars, prices={"test": {"input": 5, "output": 0}})
         billed = sum(count_tokens(request.prompt) for request in server.requests) * 6.25 / 1e6
-        assert report.status == "decided" and billed <= dollars
+        assert report.status == "decided" and billed <= dollars, report.stop_reason

@@ -102,6 +102,7 @@ class BudgetPlanner:
                 continue
             model, items = speaker.backends[0].model, len(prepared.chunk.items)
             prompt_tokens = _prompt_tokens(model, speaker.system_message + prepared.view, prepared.request)
+            prompt_tokens += prepared.handler.tokens_to_come()
             reply_tokens = max(items * TOKENS_PER_ITEM + prepared.handler.reply_tokens, usual_reply)
             total += self.budget.expected(model, prompt_tokens, reply_tokens) * prepared.handler.calls(prepared.chunk)
         return total

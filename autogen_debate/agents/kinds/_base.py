@@ -106,6 +106,10 @@ class Handler(TurnContext, ABC, Generic[M]):
     def most_items(self, reply_tokens: int) -> int:
         return max(reply_tokens // TOKENS_PER_ITEM, 1)
 
+    def tokens_to_come(self) -> int:
+        """What its instruction will gain with the first objection, which a budget must allow for."""
+        return 0
+
     def item_tokens(self) -> int:
         """What one objection that is due adds to the schema."""
         return 100

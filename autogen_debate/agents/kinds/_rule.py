@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import get_args
 
 from ...evidence import Changes, locate
+from ...formats import default_prompts
 from ...models import (
     MAY_BE_EMPTY,
     Schema,
@@ -133,6 +134,11 @@ class RuleHandler(Handler[Judgement], kind="rule"):
 
     def calls(self, chunk: Chunk) -> int:
         return max(math.ceil(len(self.due()) / max(len(chunk.items), 1)), 1)
+
+    def tokens_to_come(self) -> int:
+        key = self.prompt_key("rule")
+        template = self.scenario.prompts.get(key) or default_prompts()[key]
+        return 0 if self.ledger.objections else estimate_tokens(template) * 3 // 4
 
     def item_tokens(self) -> int:
         return estimate_tokens(schema_in_words(ONE_RULING))
