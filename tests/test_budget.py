@@ -82,7 +82,7 @@ async def test_a_resume_counts_what_was_spent_and_a_larger_budget_finishes(serve
     assert (report.status, report.unheard, len(report.objections)) == ("decided", [], 3)
 
 
-@pytest.mark.parametrize("dollars", [0.014, 0.014])
+@pytest.mark.parametrize("dollars", [0.014, 0.018])
 async def test_a_budget_in_money_uses_the_scenarios_prices(server, review, dollars):
     server.script = within_limit(lambda request: None)
     report = await review(proposal=PROPOSAL, budget_usd=dollars, prices=PRICES)
