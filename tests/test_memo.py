@@ -133,6 +133,11 @@ def test_the_judge_can_leave_out_a_quote_and_suggest_wording(command, server, pl
     assert "## Suggested wording\n\nUse:\n\n```text\nif a:\n    hash(b)\n```" in memo
 
 
+def test_numbered_steps_stay_apart_and_a_heading_becomes_plain_text(command, server, plan):
+    server.script = groups(HASH | {"reason": "### **Order**\n3. Hash.\n4. Delete <b>."}, BACKUPS)
+    assert "\n\nOrder\n\n3. Hash.\n4. Delete \\<b>.\n\n" in command("run", "--proposal", plan).out
+
+
 def test_a_severity_that_the_judge_lowers_is_shown_with_the_reason(command, server, plan, tmp_path):
     def script(request):
         if request.seat == "risk" and not request.ids("follow_ups"):

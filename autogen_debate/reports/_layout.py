@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-Shape = Literal["paragraph", "list", "quote", "code"]
+Shape = Literal["paragraph", "list", "steps", "quote", "code"]
 _FENCED = re.compile(r"^[ >]*```\w*\n(.*?)\n[ >]*```[ ]*$", re.DOTALL | re.MULTILINE)
-_MARK = re.compile(r"\s*(?:(?P<list>[-*•] )|(?P<quote>> ))")
+_MARK = re.compile(r"\s*(?:(?P<list>[-*•] )|(?P<quote>> )|(?=(?P<steps>\d{1,3}\. )))")
+_HEADING = re.compile(r"^#{1,6} +(.*)$", re.MULTILINE)
 
 
 class Block(NamedTuple):
@@ -21,6 +22,7 @@ def blocks(text: str) -> list[Block]:
         if place % 2:
             found.append(Block("code", part.split("\n")))
         else:
+            part = _HEADING.sub(lambda heading: f"\n{heading[1].replace('**', '')}\n", part)
             found += [block for paragraph in re.split(r"\n\s*\n", part) for block in _runs(paragraph)]
     return found
 
@@ -37,5 +39,5 @@ def flattened(text: str) -> str:
 
 def _shape(line: str) -> Shape:
     if mark := _MARK.match(line):
-        return "list" if mark["list"] else "quote"
+        return "list" if mark["list"] else "quote" if mark["quote"] else "steps"
     return "paragraph"

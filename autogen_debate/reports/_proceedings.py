@@ -24,6 +24,9 @@ class Proceedings(Page):
         for shape, lines in blocks(text):
             if shape == "list":
                 yield bullets(map(escape, lines))
+            elif shape == "steps":
+                steps = (line.split(". ", 1) for line in lines)
+                yield "\n".join(f"{number}. {escape(step)}" for number, step in steps)
             elif shape == "code":
                 yield fenced(dedent("\n".join(lines)))
             else:

@@ -1,8 +1,11 @@
 """Plain sentences about a proposal's versions: what is mended, what is waived, and what is left."""
 
+import re
 from collections.abc import Iterable
 
 from ..record import CheckedGroup, Objection, Report, label, say
+
+_SENTENCE_END = re.compile(r"(?<=。)|(?<=\.) (?=[A-Z])")
 
 
 def count_line(report: Report) -> str:
@@ -46,7 +49,10 @@ def waived_points(report: Report) -> list[str]:
             together.setdefault((item.waiver.by, item.waiver.reason, item.waiver.version), []).append(item)
     lines = []
     for (by, reason, version), members in together.items():
-        flaws = " ".join(f"{item.id} ({label(report.language, item.severity)}) {item.problem}" for item in members)
+        flaws = " ".join(
+            f"{item.id} ({label(report.language, item.severity)}) {_SENTENCE_END.split(item.problem, 1)[0]}"
+            for item in members
+        )
         lines.append(f"{flaws} {say(report.language, 'waived_by', name=by, version=version, reason=reason)}")
     return lines
 
