@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from .support.command import debate
-from .support.replies import PROPOSAL, QUESTION, answer, challenge, default_reply, objection
+from .support.replies import FLAWS, PROPOSAL, QUESTION, answer, challenge, default_reply, judgement, objection
 from .support.scripts import always, at_first
 from .support.server import HANG, Completion, error
 
@@ -247,3 +247,50 @@ def test_history_keeps_its_search_filters_and_ticks_and_every_page_fits_320_pixe
         page.goto(web.url + path)
         page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
         assert page.evaluate("document.documentElement.scrollWidth") == 320, path
+
+
+def test_download_the_revised_text_waive_and_submit_the_next_version(page, web, server):
+    def script(request):
+        if "earlier" in request.keys:
+            mended = {"quote": "Backups run nightly.", "reason": "There are backups.", "result": "mended"}
+            return (reply := judgement(request)) | {"earlier": reply["earlier"] | {"O3": mended}}
+        edit = {"find": FLAWS["operations"][0], "replace": "Backups run nightly."}
+        return answer(request, "fixed", edit) if "answers" in request.keys else None
+
+    server.script = script
+    files, yaml = [{"name": "load.txt", "text": "300 a second."}], "roles: {risk: {display_name: Lawyer}}"
+    key = web.decided(proposal={"name": "plan.md", "text": PROPOSAL}, files=files, scenario=yaml)
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(f"{web.url}/debates/{key}")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the revised text").click()
+    revised = download.value.path().read_text("utf-8")
+    assert revised.strip() == PROPOSAL.replace(FLAWS["operations"][0], "Backups run nightly.").strip()
+
+    page.get_by_text("Waive objections").click()
+    page.locator("#waive [value=O1]").check()
+    page.get_by_label("Reason").fill("No customer is large.")
+    page.get_by_label("Your name").fill("Li Na")
+    page.get_by_role("button", name="Waive").click()
+    expect(page.locator("#O1")).to_contain_text("No customer is large.")
+
+    page.get_by_text("Submit the next version").click()
+    page.get_by_label("The new text").fill(revised)
+    page.get_by_role("button", name="Review this version").click()
+    expect(page.locator("header")).to_contain_text(re.compile("Version 2: 1 mended.*1 waived"))
+    assert server.of("lawyer")[-1].prompt.count("300 a second.") == 1
+    page.get_by_role("link", name="version 1").click()
+    expect(page.get_by_role("link", name="version 2")).to_be_visible()
+
+
+def test_choose_among_named_options(page, web):
+    page.goto(web.url)
+    page.get_by_label("Question").fill("Which queue?")
+    page.get_by_label("Format").select_option("choice")
+    page.get_by_label("Options to choose among").fill("Kafka\n\n消息队列\n")
+    page.get_by_role("button", name="Start the debate").click()
+    expect(headline(page)).to_contain_text("Decision")
+    address = "/api" + page.url.removeprefix(web.url)
+    assert {option["name"] for option in web.get(address).json["choice"]["options"]} == {"Kafka", "消息队列"}
+    refused = web.post(f"{address}/versions", {"proposal": "Use both."})
+    assert (refused.status, "--" in refused.out, web.get(f"{address}/revised").status) == (422, False, 404)

@@ -5,9 +5,9 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..errors import DebateError
+from ..errors import DebateError, InputError
 from ..formats import Scenario
-from ..record import Report, Transcript, build_report
+from ..record import Document, Report, Transcript, build_report
 from ..teams import Engine
 from ._branch import last_review
 from ._service import Service
@@ -39,7 +39,7 @@ class JobManager:
         With `outlive`, the next server to open carries on with the debates that this one leaves running.
         """
         self.repository = service.repository
-        self._service, self._resume_keywords = service, resume_keywords
+        self.service, self._resume_keywords = service, resume_keywords
         self._jobs: dict[str, _Job] = {}
         self._closing, self._outlive = False, outlive
         self._one_change = asyncio.Lock()
@@ -72,9 +72,20 @@ class JobManager:
         if earlier is not None:
             return earlier, False
         revises = last_review(self.repository, scenario)
-        engine = self._service.start(scenario, revises=revises, precedents=precedents, skipped=skipped)
+        engine = self.service.start(scenario, revises=revises, precedents=precedents, skipped=skipped)
         self._launch(engine, delivery, STARTED_BY_SERVER)
         return engine.transcript.header.id, True
+
+    def revise(self, earlier: Transcript, proposal: Document) -> str:
+        """Have the panel of a decided debate review the next version. Returns the new debate's id."""
+        header = earlier.header
+        if header.git:
+            raise InputError(f"Debate {header.id} reviewed a branch. Review the branch again, where its repository is.")
+        scenario = self.service.rerun(header.id, **self._keywords(earlier, None))
+        # The earlier debate passes its documents on itself.
+        engine = self.service.start(scenario.model_copy(update={"proposal": proposal, "files": []}), revises=header.id)
+        self._launch(engine, None, *[STARTED_BY_SERVER] if self._is_ours(earlier) else [])
+        return engine.transcript.header.id
 
     async def resume(
         self, debate: str, model: str | None = None, answer: Mapping[str, Any] | None = None, gate: str | None = None
@@ -89,7 +100,7 @@ class JobManager:
                 raise Conflict(f"Debate {key} is not waiting at that gate. Look at it again.")
             if transcript.finished:
                 return
-            engine = self._service.resume(transcript, **self._keywords(transcript, model))
+            engine = self.service.resume(transcript, **self._keywords(transcript, model))
             if answer:
                 await engine.answer(**answer)
             self._launch(engine)
@@ -119,8 +130,10 @@ class JobManager:
             await self.stop(debate)
 
     def _keywords(self, transcript: Transcript, model: str | None) -> Mapping[str, Any]:
-        ours = self.repository.notes(transcript.header.id, STARTED_BY_SERVER)
-        return self._resume_keywords(model, transcript if ours else None)
+        return self._resume_keywords(model, transcript if self._is_ours(transcript) else None)
+
+    def _is_ours(self, transcript: Transcript) -> bool:
+        return bool(self.repository.notes(transcript.header.id, STARTED_BY_SERVER))
 
     def _delivered(self, delivery: tuple[str, str] | None) -> str | None:
         earlier = delivery and self.repository.delivery(delivery[0])

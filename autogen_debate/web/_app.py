@@ -14,7 +14,7 @@ from ..errors import DebateError, StoreError
 from ..record import encodable
 from ..service import Conflict, JobManager, Service
 from ..store import AlreadyRunning, UnknownDebate
-from . import _api, _pages
+from . import _api, _pages, _versions
 from ._security import SecurityMiddleware
 from ._settings import Settings
 
@@ -43,6 +43,7 @@ def create_app(service: Service, settings: Settings, is_stopping: Callable[[], b
     )
     app.state.jobs, app.state.settings, app.state.is_stopping = jobs, settings, is_stopping
     app.include_router(_api.router)
+    app.include_router(_versions.router)
     app.include_router(_pages.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
     app.add_middleware(SecurityMiddleware, settings=settings)

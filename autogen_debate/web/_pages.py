@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
 from ..errors import ScenarioError
 from ..formats import DEFAULT_FORMAT, STAGES, format_names
-from ..history import compare, described, measure
+from ..history import compare, described, measure, with_versions
 from ..record import Call
 from ..reports import environment, report_values
 from . import _notices
@@ -17,6 +17,7 @@ from ._api import Jobs, ServerSettings, get_stats
 from ._history import HistoryQuery, history_values
 from ._requests import MAX_REQUEST_BYTES, Draft
 from ._security import COOKIE, matches, session_for
+from ._versions import revised_text
 from ._yaml_lines import problems
 
 # A browser reads //host and /\host as another site, and drops tabs and line breaks first.
@@ -68,13 +69,14 @@ def comparison(jobs: Jobs, ids: Annotated[list[str] | None, Query(alias="id")] =
 def debate_page(debate: str, jobs: Jobs, settings: ServerSettings, seen: int | None = None) -> HTMLResponse:
     """`seen` is how many answers there were on a page whose own answer was refused."""
     transcript = jobs.repository.transcript(debate)
-    report = jobs.report(transcript)
+    report = with_versions(jobs.repository, jobs.report(transcript))
     measures = measure(jobs.repository, [transcript.header.id])
     return page(
         "debate.html",
         **report_values(transcript, report) | {"linked": True},
         position=len(transcript.events),
         seen=seen,
+        has_revised=bool(revised_text(transcript, report)),
         retries=_notices.retries(transcript),
         unheard=_notices.unheard(transcript, report),
         decisions=transcript.runs[-1].scenario.get("decisions", {}) if transcript.ledger.decision else {},

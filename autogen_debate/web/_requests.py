@@ -90,3 +90,13 @@ class Resumption(Body):
 class Outcome(Body):
     text: Text = Field(description="What really went wrong.")
     objection: Text | None = Field(default=None, description="The objection that foresaw it, if one did.")
+
+
+class NextVersion(Body):
+    proposal: Text | Upload = Field(description="The whole of the new text, or an upload.")
+
+
+class Waiving(Body):
+    objections: list[Text] = Field(min_length=1, description='Such as ["O2"].')
+    reason: Text = Field(description="Why the risk is accepted.")
+    by: Text = Field(description="Who accepts it.")

@@ -1,5 +1,6 @@
 // Follows a running debate. The page is whole without it, and a reload starts from the store.
 import "./forms.js";
+import "./versions.js";
 
 const POLL_MILLISECONDS = 300;
 const debate = document.querySelector("#debate").dataset;

@@ -41,3 +41,10 @@ export function upload(file) {
     reader.readAsDataURL(file);
   });
 }
+
+export async function proposalOf({ proposal, upload: input }) {
+  const [file] = input.files;
+  const text = proposal.value.trim() ? proposal.value : null;
+  if (file && text) throw new Error("There are two proposals. Remove the text or the file.");
+  return file ? upload(file) : text;
+}

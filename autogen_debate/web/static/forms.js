@@ -32,7 +32,7 @@ export function chosen(form, attribute) {
   return Object.fromEntries(selects.map((select) => [select.dataset[attribute], select.value]));
 }
 
-function reload(query = "", state = null) {
+export function reload(query = "", state = null) {
   history.replaceState(state, "", location.pathname + query);
   history.scrollRestoration = query ? "manual" : "auto";
   location.reload();

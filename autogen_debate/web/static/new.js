@@ -1,9 +1,10 @@
 // The form that starts a debate, and the scenario editor beside the diagram.
-import { listFiles, upload } from "./files.js";
+import { listFiles, proposalOf, upload } from "./files.js";
 import { chosen, onSubmit, post } from "./forms.js";
 
 const form = document.querySelector("#new");
 const [editor, marks, flow, problems] = ["#yaml", "#marks", "#flow", "#problems"].map((id) => document.querySelector(id));
+const options = document.querySelector("#options");
 const fields = form.elements;
 const sources = fetch("/api/formats").then((response) => response.json());
 const typed = [...form.querySelectorAll("[name]:not([type=file])")];
@@ -30,6 +31,7 @@ async function check() {
   flow.classList.toggle("stale", errors.length > 0);
   if (errors.length) return;
   flow.replaceChildren(...result.children);
+  options.hidden = !flow.querySelector("[data-takes-options]");
   for (const select of flow.querySelectorAll("[data-seat]")) select.value = seats[select.dataset.seat] ?? "";
 }
 
@@ -41,6 +43,10 @@ async function showFormat() {
   const known = await sources;
   editor.value = drafts[fields.format.value] ?? known[fields.format.value];
   recheck();
+}
+
+function linesOf(field) {
+  return field.value.split("\n").map((line) => line.trim()).filter(Boolean);
 }
 
 // Trying again after a lost response must not start a second debate.
@@ -80,20 +86,19 @@ showFormat();
 
 onSubmit(form, async () => {
   remember();
-  const [file] = fields.upload.files;
   const files = [...fields.files.files];
-  if (file && fields.proposal.value.trim()) throw new Error("There are two proposals. Remove the text or the file.");
   if ([...files, ...fields.upload.files].reduce((sum, { size }) => sum + size, 0) > (form.dataset.limit * 2) / 3) {
     throw new Error("The files are larger than the limit. Give the part that matters.");
   }
   const gates = new FormData(form).getAll("gates");
-  const constraints = fields.constraints.value.split("\n").filter((line) => line.trim());
+  const constraints = linesOf(fields.constraints);
   const body = {
     question: fields.question.value,
     format: fields.format.value,
     scenario: editor.value,
-    proposal: file ? await upload(file) : fields.proposal.value.trim() ? fields.proposal.value : null,
+    proposal: await proposalOf(fields),
     files: await Promise.all(files.map(upload)),
+    options: options.hidden ? [] : linesOf(fields.options),
     background: fields.background.value || null,
     constraints: constraints.length ? constraints : null,
     rounds: fields.rounds.value ? Number(fields.rounds.value) : null,
