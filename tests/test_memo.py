@@ -50,7 +50,7 @@ def test_the_terminal_and_report_md_show_the_memo_and_the_html_opens_with_it(com
         "## Minor points",
         "- **Date the backups**. Later is never. (line 5)",
         "---",
-        "*Audit trail*. Objections: 3 upheld, 0 resolved, 0 dismissed. Point 1: O2, O1. Minor points: O3. "
+        "Objections: 3 upheld, 0 resolved, 0 dismissed. Point 1: O2, O1. "
         f"`debate show {debate} --full` has each objection with its answer and ruling.\n",
     ]
     assert (tmp_path / "out/report.md").read_text() == memo

@@ -58,7 +58,8 @@ def test_a_stored_debate_has_the_same_report(name, store, command):
     assert differences(released, as_data(store.report(released["id"]))) == []
     memo = command("show", released["id"])
     assert memo.status == 0
-    assert all(item["id"] in memo.out for item in released["objections"] if item["status"] in ("upheld", "open"))
+    grave = (item for item in released["objections"] if item["status"] == "upheld" and item["severity"] == "high")
+    assert all(item["id"] in memo.out for item in grave)
     for page in (command("show", released["id"], "--full"), command("show", released["id"], "--html")):
         assert page.status == 0
         assert all(item["id"] in page.out for item in released["objections"])

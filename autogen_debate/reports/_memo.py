@@ -123,11 +123,10 @@ class _MemoWriter(Writer):
             self.say("behind_change", number=number, ids=", ".join(group.objections))
             for number, group in enumerate((group for group in groups if group.required), 1)
         ]
-        for weight in ("minor", "remote"):
-            if ids := [key for group in groups if group.weight == weight for key in group.objections]:
-                behind.append(self.say(f"behind_{weight}", ids=", ".join(ids)))
+        if remote := [key for group in groups if group.weight == "remote" for key in group.objections]:
+            behind.append(self.say("behind_remote", ids=", ".join(remote)))
         full = self.say("see_full", id=report.id) if self.stored else ""
-        yield stop.join([f"*{self.say('audit_trail')}*", tally(report), *behind, full]).rstrip()
+        yield stop.join([tally(report), *behind, full]).rstrip()
         notes = lowered(report)
         if report.proposal and report.proposal.unapplied:
             notes.append(self.say("unapplied", ids=", ".join(report.proposal.unapplied)))

@@ -79,9 +79,7 @@ minor_points: {en: Minor points, zh: 次要问题}
 smallest_change: {en: Smallest change, zh: 最小改动}
 line: {en: "line {line}", zh: "第 {line} 行"}
 behind_change: {en: "Point {number}: {ids}", zh: "第 {number} 点：{ids}"}
-behind_minor: {en: "Minor points: {ids}", zh: "次要问题：{ids}"}
 behind_remote: {en: "Upheld, but too remote to list: {ids}", zh: "成立但过于边缘，未列出：{ids}"}
-audit_trail: {en: Audit trail, zh: 审计记录}
 not_ruled: {en: not ruled on, zh: 未经裁决}
 judge_held: {en: "The judge had decided {decision}", zh: "裁判原本的结论是{decision}"}
 severity_changed: {en: "{id} was raised as {raised} and ruled {ruled}", zh: "{id} 提出时严重度为{raised}，裁定为{ruled}"}
