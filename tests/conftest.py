@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 from functools import partial
@@ -23,6 +24,10 @@ MODEL_INFO = {
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # Also for fixtures that outlast a test: nothing reads the config file of whoever runs the tests.
 os.environ["DEBATE_CONFIG"] = os.devnull
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection walks all that the imports built.
 
 
 @pytest.fixture(autouse=True)

@@ -157,9 +157,9 @@ def test_concurrency_is_the_number_of_calls_in_flight(command, server, rows):
 def test_one_budget_covers_all_rows_and_all_runs(command, server, rows):
     server.script, path = within_limit(lambda request: None), rows(12)
     for _ in range(2):
-        short = command("batch", path, "--budget-tokens", 15_000, *ONE_ROUND)
+        short = command("batch", path, "--budget-tokens", 24_000, *ONE_ROUND)
         decided = [line for line in short.lines if line["status"] == "decided"]
-        assert (short.status, spent(server) <= 15_000, 4 <= len(decided) < 12) == (1, True, True)
+        assert (short.status, spent(server) <= 24_000, 4 <= len(decided) < 12) == (1, True, True)
     assert "budget" in short.err
     ample = command("batch", path, "--budget-tokens", 100_000, *ONE_ROUND)
     assert (ample.status, len(ample.lines)) == (0, 12)

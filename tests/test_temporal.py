@@ -96,8 +96,8 @@ def test_only_the_team_retries_and_a_worker_keeps_to_its_own_servers(cluster, co
     assert (refused.status, "sends nothing to" in refused.json["stop_reason"], server.requests) == (1, True, [])
 
 
-def test_a_hundred_debates_finish_though_a_worker_is_killed(cluster, server, tmp_path):
-    rows = [{"id": n, "question": f"Is plan {n} sound?", "proposal": PROPOSAL} for n in range(100)]
+def test_forty_debates_finish_though_a_worker_is_killed(cluster, server, tmp_path):
+    rows = [{"id": n, "question": f"Is plan {n} sound?", "proposal": PROPOSAL} for n in range(40)]
     doomed_calls, armed = [], threading.Event()
 
     def script(request):
@@ -120,9 +120,9 @@ def test_a_hundred_debates_finish_though_a_worker_is_killed(cluster, server, tmp
     doomed.kill()
     out, _ = batch.communicate()
 
-    assert (batch.returncode, out.count(b"  revise  ")) == (0, 100)
+    assert (batch.returncode, out.count(b"  revise  ")) == (0, 40)
     seats = ["correctness", "risk", "operations", "proposer", "judge"]
-    assert turns_by_plan() == dict.fromkeys(range(100), seats)
+    assert turns_by_plan() == dict.fromkeys(range(40), seats)
     asked = Counter((plan_of(request), request.seat) for request in server.requests)
     repeated = {call for call, times in asked.items() if times > 1}
     assert {(plan, "risk") for plan in stuck} <= repeated

@@ -2,12 +2,19 @@
 
 import re
 import ssl
+from functools import cache
 from typing import Any
 
 from ..errors import ScenarioError
 from ._providers import is_loopback
 
 _NEEDED_HEADER = re.compile(r"host|connection|user-agent|authorization|(accept|content|x-stainless)(-.+)?")
+
+
+@cache
+def _shared_certificates() -> ssl.SSLContext:
+    """Loading them takes 50 ms, and plain HTTP needs them only for a redirect."""
+    return ssl.create_default_context()
 
 
 def http_client(address: str, key: str, *, for_openai: bool) -> Any:
@@ -26,6 +33,8 @@ def http_client(address: str, key: str, *, for_openai: bool) -> Any:
         options["event_hooks"] = {"request": [strip_headers]}
     if is_loopback(address) and address.startswith("https"):
         options["verify"] = ssl.create_default_context()  # It still heeds SSL_CERT_FILE.
+    elif is_loopback(address):
+        options["verify"] = _shared_certificates()
     try:
         return DefaultAsyncHttpxClient(**options)
     except OSError as error:
