@@ -134,7 +134,7 @@ def test_the_judge_can_leave_out_a_quote_and_suggest_wording(command, server, pl
 
 
 def test_numbered_steps_stay_apart_and_a_heading_becomes_plain_text(command, server, plan):
-    server.script = groups(HASH | {"reason": "### **Order**\n3. Hash.\n4. Delete <b>."}, BACKUPS)
+    server.script = groups(HASH | {"reason": "### **Order**\n3. **Hash.**\n4. Delete <b>."}, BACKUPS)
     assert "\n\nOrder\n\n3. Hash.\n4. Delete \\<b>.\n\n" in command("run", "--proposal", plan).out
 
 

@@ -9,6 +9,7 @@ Shape = Literal["paragraph", "list", "steps", "quote", "code"]
 _FENCED = re.compile(r"^[ >]*```\w*\n(.*?)\n[ >]*```[ ]*$", re.DOTALL | re.MULTILINE)
 _MARK = re.compile(r"\s*(?:(?P<list>[-*•] )|(?P<quote>> )|(?=(?P<steps>\d{1,3}\. )))")
 _HEADING = re.compile(r"^#{1,6} +(.*)$", re.MULTILINE)
+_BOLD_LEAD = re.compile(r"^([-*•>] |\d{1,3}\. )?\*\*([^*\n]+)\*\*", re.MULTILINE)
 
 
 class Block(NamedTuple):
@@ -23,6 +24,7 @@ def blocks(text: str) -> list[Block]:
             found.append(Block("code", part.split("\n")))
         else:
             part = _HEADING.sub(lambda heading: f"\n{heading[1].replace('**', '')}\n", part)
+            part = _BOLD_LEAD.sub(r"\1\2", part)
             found += [block for paragraph in re.split(r"\n\s*\n", part) for block in _runs(paragraph)]
     return found
 
