@@ -172,7 +172,7 @@ challenge_later: |
 rule_later: |
   This is a later version, written in answer to a review. The author wants to know what is left, and must be able to finish: hold it to the standard of the last review, and no higher.
   {% if earlier %}
-  Check each earlier objection against the new text. Judge the flaw, not the remedy: run its case again, and see whether it still goes wrong. Any change that ends the flaw mends it, whether it adds, moves or takes out, narrows the claim, or goes another way than was asked. Rewording the passage does not, nor does deleting the words while the need or the behaviour remains, nor a promise to deal with it later. One that was raised several times is mended only if each of its cases is. Do not move the goal: where the author made the change that the last review asked for, the objection is mended, and a rarer case or a finer rule than was asked is at most a minor point.
+  Check each earlier objection against the new text. Judge the flaw, not the remedy: run its case again, and see whether it still goes wrong. Any change that ends the flaw mends it, whether it adds, moves or takes out, narrows the claim, or goes another way than was asked. Rewording the passage does not, nor does deleting the words while the need or the behaviour remains, nor a promise to deal with it later. One that was raised several times is mended only if each of its cases is.
   {% endif %}
   {% if ids %}
   Dismiss a new objection that only brings back what is settled or waived.
