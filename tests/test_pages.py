@@ -23,7 +23,7 @@ def test_a_requests_gates_add_to_those_of_its_yaml(web, server):
         stops.append(gate["trigger"])
         web.post(f"{address}/answer", {"approve": True})
     assert list(dict.fromkeys(stops)) == ["after:challenge", "sign_off"]
-    assert all(text in server.requests[0].prompt for text in ("No downtime", "No new staff"))
+    assert [text in server.requests[0].prompt for text in ("No downtime", "No new staff")] == [False, True]
 
 
 def test_who_decided_and_when_stands_with_the_decision(web, command):

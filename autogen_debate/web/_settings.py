@@ -60,7 +60,7 @@ class Settings:
         if "format" not in request.model_fields_set:
             request = request.model_copy(update={"format": default_format(request.options)})
         outline, given = self.outline(request), request.model_dump(include=brief)
-        for key in ("gates", "checklist", "constraints"):  # A request adds to its YAML's, so that none is lost unseen.
+        for key in ("gates", "checklist"):  # A request adds to its YAML's, so that no sign-off is lost unseen.
             if given[key]:
                 given[key] = list(dict.fromkeys([*getattr(outline, key), *given[key]]))
         as_source = outline.html_as_source
