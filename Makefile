@@ -2,16 +2,20 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: demo test faults bench
+.PHONY: demo test lint pytest faults bench
 
 demo: $(READY)
 	@$(BIN)/debate run "Should we launch gift cards with this design?" --proposal scenarios/inputs/gift-cards.md --model local
 
-test: $(READY)
+test: lint pytest
+
+lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+pytest: $(READY)
 	$(BIN)/pytest -q -n 3
 
 faults: $(READY)

@@ -65,9 +65,9 @@ def loses(seat):
         (loses("judge"), "low", 1),
     ],
 )
-def test_exit_status(server, script, fail_on, status):
+def test_exit_status(command, server, script, fail_on, status):
     server.script = script
-    result = debate("run", "--proposal", "-", "--fail-on", fail_on, "--json", stdin=PROPOSAL.encode())
+    result = command("run", "--proposal", "-", "--fail-on", fail_on, "--json", stdin=PROPOSAL.encode())
     assert (result.status, result.json["format"]) == (status, "review")
 
 

@@ -201,7 +201,7 @@ async def test_a_person_can_take_any_kind_of_seat(format, seat, turns, expected)
 
 
 def test_with_no_terminal_the_debate_waits_and_resume_takes_the_answer(server, command):
-    first = debate("run", QUESTION, "--checklist", "Legal has read it", "--json")
+    first = command("run", QUESTION, "--checklist", "Legal has read it", "--json")
     assert (first.status, first.json["status"], first.json["verdict"]) == (3, "waiting", None)
     assert f"debate resume {first.json['id']} --approve" in first.err
     assert "waiting" in command("list").out

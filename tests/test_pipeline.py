@@ -1,7 +1,6 @@
 import pytest
 from autogen_ext.code_executors.local import LocalCommandLineCodeExecutor
 
-from .support.command import debate
 from .support.replies import PROPOSAL, QUESTION, default_reply
 from .support.scripts import always
 from .support.server import error
@@ -89,7 +88,7 @@ async def test_a_path_that_leaves_the_folder_or_clashes_is_refused(review, serve
 
 def test_files_go_under_out_and_replace_nothing(tmp_path, command):
     (work := tmp_path / "work").mkdir()
-    debate("run", QUESTION, "--format", "pipeline", "--out", "out", cwd=work)
+    command("run", QUESTION, "--format", "pipeline", "--out", "out", cwd=work)
     assert written(work) == {
         f"out/{name}" for name in {*FILES, "report.md", "report.json", "report.html", "report.sarif"}
     }

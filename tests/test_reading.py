@@ -210,7 +210,7 @@ def test_the_command_reads_standard_input_as_powershell_pipes_it():
     assert result.json["objections"][1]["location"] == {"source": "stdin", "line": 3}
 
 
-def test_the_command_exits_2_on_a_bad_file_before_any_call(server):
-    result = debate("run", "Ship it?", "--file", saved("locked.pdf", pdf("Secret.", password="open")))
+def test_the_command_exits_2_on_a_bad_file_before_any_call(command, server):
+    result = command("run", "Ship it?", "--file", saved("locked.pdf", pdf("Secret.", password="open")))
     assert (result.status, result.out, server.requests) == (2, "", [])
     assert "locked.pdf is encrypted" in result.err

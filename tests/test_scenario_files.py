@@ -10,7 +10,6 @@ from autogen_debate import DebateError, DebateTeam, ScenarioError
 from autogen_debate.formats._loader import format_source
 from autogen_debate.formats._prompts import default_prompts
 
-from .support.command import debate
 from .support.replies import PROPOSAL, QUESTION
 from .support.server import Server
 
@@ -251,11 +250,11 @@ def test_the_command_exits_2_on_a_wrong_file_before_any_call(server, command):
     assert "panel.yaml: roles.risk.temprature: unknown key. Did you mean 'temperature'?" in result.err
 
 
-def test_neither_a_model_flag_nor_a_resume_sends_the_key_to_the_files_server(second_server, monkeypatch):
+def test_neither_a_model_flag_nor_a_resume_sends_the_key_to_the_files_server(command, second_server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     second_server.script = lambda request: "No." if (request.seat, request.model) == ("judge", "first") else None
     path = saved(f"rounds: 1\nmodel: {{name: 'openai:x', base_url: '{second_server.url}'}}")
-    assert debate("run", QUESTION, "--scenario", path, "--model", "openai:first").status == 1
-    assert debate("resume", "last", "--model", "openai:second").status == 0
+    assert command("run", QUESTION, "--scenario", path, "--model", "openai:first").status == 1
+    assert command("resume", "last", "--model", "openai:second").status == 0
     assert second_server.requests[-1].model == "second"
     assert {request.headers["authorization"] for request in second_server.requests} == {"Bearer none"}

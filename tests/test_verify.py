@@ -5,7 +5,6 @@ from autogen_ext.code_executors.local import LocalCommandLineCodeExecutor
 
 from autogen_debate import InputError, verify
 
-from .support.command import debate
 from .support.replies import PROPOSAL, challenge, judgement, objection
 from .support.scripts import always, first_review
 from .support.server import error
@@ -199,10 +198,10 @@ async def test_written_tests_run_only_in_an_executor_and_a_failure_beats_the_mod
     assert f"1 {'passed' if value else 'failed'}" in result.checks[0].execution.output
 
 
-def test_the_command_writes_tests_under_out(server, tmp_path):
-    debate("run", "--proposal", "-", stdin=PROPOSAL.encode())
+def test_the_command_writes_tests_under_out(command, server, tmp_path):
+    command("run", "--proposal", "-", stdin=PROPOSAL.encode())
     server.script = writes_tests
-    debate("verify", "last", "--proposal", "-", "--tests", "--out", tmp_path / "out", stdin=REVISED.encode())
+    command("verify", "last", "--proposal", "-", "--tests", "--out", tmp_path / "out", stdin=REVISED.encode())
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == [
         *(f"test_objection_{number}.py" for number in (1, 2, 3)), "verification.json", "verification.md",
     ]  # fmt: skip
@@ -226,8 +225,8 @@ async def test_the_diff_that_was_reviewed_meets_nothing(review, server, quote):
     assert (await verify(report, diff)).checks[0].status == "unmet"
 
 
-def test_after_a_rejection_every_check_must_be_met(server):
+def test_after_a_rejection_every_check_must_be_met(command, server):
     server.script = always("judge", lambda request: judgement(request, "reject"))
-    debate("run", "--proposal", "-", stdin=PROPOSAL.encode())
+    command("run", "--proposal", "-", stdin=PROPOSAL.encode())
     server.script = finds("", met=False)
-    assert debate("verify", "last", "--proposal", "-", stdin=PROPOSAL.encode()).status == 4
+    assert command("verify", "last", "--proposal", "-", stdin=PROPOSAL.encode()).status == 4

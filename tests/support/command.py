@@ -1,5 +1,6 @@
 """Running the `debate` command as a user does, in a process of its own."""
 
+import io
 import json
 import subprocess
 import sys
@@ -41,9 +42,14 @@ def start(*arguments, **options):
     return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes | options)
 
 
-def in_process(capsys, *arguments, cwd="."):
+def in_process(capsys, *arguments, cwd=".", stdin=None):
     """The same command, without the seconds that a new process takes to import AutoGen."""
-    with mock.patch("sys.argv", ["debate", *map(str, arguments)]), chdir(cwd), pytest.raises(SystemExit) as stopped:
+    given = sys.stdin if stdin is None else io.TextIOWrapper(io.BytesIO(stdin))
+    with (
+        mock.patch.multiple(sys, argv=["debate", *map(str, arguments)], stdin=given),
+        chdir(cwd),
+        pytest.raises(SystemExit) as stopped,
+    ):
         main()
     return Result(stopped.value.code or 0, *capsys.readouterr())
 
