@@ -81,9 +81,12 @@ def test_stop_resume_and_a_server_restart_under_an_open_page(page, site, server)
     server.script = always("judge", HANG)
     page.goto(site.url + site.debate(question=QUESTION).removeprefix("/api"))
     expect(page.locator("#speaking")).to_contain_text("Judge")
+    server.wait_for(lambda: server.of("judge"))  # The page says so before the request is sent.
     page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+    page.wait_for_load_state()  # Stop loads the page again, and the button works only once its script has run.
     page.get_by_role("button", name="Resume").click()
-    server.wait_for(lambda: len(server.of("judge")) == 2)
+    server.wait_for(lambda: len(server.of("judge")) == 2, 20)
     expect(page.locator("#speaking")).to_contain_text("Judge")
     site.stop()
     server.script = lambda request: None
