@@ -121,7 +121,7 @@ async def debate(subject, mode, limits):
 def test_no_objection_is_lost_and_nothing_unheard_is_approved(server):
     seen = Counter()
 
-    @settings(max_examples=30, derandomize=True, database=None, deadline=None)
+    @settings(max_examples=50, derandomize=True, database=None, deadline=None)
     @given(
         st.sampled_from(list(SUBJECTS)),
         st.sampled_from(list(STREAMING)),
