@@ -10,7 +10,7 @@ import pytest
 from autogen_debate.record._text import readable
 
 from .support.command import debate, start, write_rows
-from .support.replies import PROPOSAL, QUESTION, challenge, judgement
+from .support.replies import PROPOSAL, QUESTION, judgement
 from .support.server import error
 
 
@@ -48,7 +48,7 @@ def test_flags_beat_the_scenario_which_beats_the_environment(server, tmp_path, c
 
 
 def rejects(request):
-    return judgement(request, "reject") if request.seat == "judge" else challenge(request)
+    return judgement(request, "reject", severity="low") if request.seat == "judge" else None
 
 
 def loses(seat):
@@ -136,3 +136,11 @@ def test_each_flag_reaches_the_scenario(name, command, tmp_path):
     scenario = command("show", "last", "--record").json["events"][0]["scenario"]
     expected = texts | numbers | {key: ["one", "two"] for key in lists.values()} | {"gates": ["after:propose"]}
     assert {key: scenario.get(key) for key in expected} == expected
+
+
+def test_a_resume_asks_again_after_a_rejection_without_grounds(command, server):
+    server.script = lambda request: judgement(request, "reject") if request.seat == "judge" else challenge(request)
+    first = command("run", "--proposal", "-", "--json", stdin=PROPOSAL.encode())
+    server.script = lambda request: judgement(request, "approve")
+    again = command("resume", first.json["id"], "--json")
+    assert (first.status, first.json["verdict"], again.json["verdict"]["decision"]) == (1, None, "approve")

@@ -217,3 +217,17 @@ async def test_panel_and_report_use_the_users_language(review, server, question,
     report = await review(question, **keywords)
     assert all(f"Write in {language}" in request.prompt for request in server.requests)
     assert to_markdown(report).startswith(heading)
+
+
+@pytest.mark.parametrize(("second", "decision"), [("approve", "approve"), ("reject", None)])
+async def test_a_rejection_with_no_objection_standing_is_sent_back_and_is_never_a_verdict(
+    review, server, second, decision
+):
+    decisions = iter(["reject", second])
+    server.script = lambda request: (
+        judgement(request, next(decisions), "dismissed") if request.seat == "judge" else None
+    )
+    report = await review(proposal=PROPOSAL, rounds=1)
+    assert "no objection stands" in server.of("judge")[1].prompt
+    assert (report.verdict and report.verdict.decision, len(report.objections)) == (decision, 3)
+    assert ("would reject" in report.stop_reason) == (decision is None)

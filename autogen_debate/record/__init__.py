@@ -74,6 +74,6 @@ from ._polls import Standing, Tally, majority, positions, spelling
 from ._report import Report, Usage, Verdict, build_report
 from ._text import encodable, every_word, one_line, printable, readable, texts
 from ._transcript import STATE_TYPE, Transcript
-from ._verdict import describe_absences, no_result, outcome_of
+from ._verdict import can_reject, describe_absences, is_groundless, no_result, outcome_of
 from ._versions import carried_from, reviewed_text, with_waivers
 from ._wording import base_language, catalogue, detect_language, label, say

@@ -73,6 +73,7 @@ class Transcript:
         """How many steps there were when a person last reopened the argument."""
         self.closing: Closing | None = None
         self.steps_at_closing = 0
+        self.steps_at_resume = 0
         self.ended: RunEnded | None = None
         self.round = 0
         self.seconds = 0.0
@@ -87,7 +88,7 @@ class Transcript:
         match event:
             case RunStarted():
                 self.runs.append(event)
-                self.ended = None
+                self.ended, self.steps_at_resume = None, len(self.steps)
                 if not self._paused:  # A retry after each answer would bring the same gate back for ever.
                     self.owed = self._missed()
                     self.arrived = {seat: entry for seat, entry in self.arrived.items() if isinstance(entry, Turn)}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ._ledger import Ledger
 from ._moves import TRAITS, Decision, Fields, Weighing
 from ._polls import Tally
 from ._transcript import Transcript
@@ -72,6 +73,8 @@ def _ruled(transcript: Transcript) -> Outcome:
             warnings.append(say("revise_for_tests"))
         if warnings:
             decision = "revise"
+    if is_groundless(transcript):
+        return Outcome(None, say("rejection_withheld"))
     reason = transcript.closing.reason if transcript.closing else say("ruled")
     person, instead = overruled.by if overruled else None, " ".join(warnings)
     if overruled and not warnings and decision != ledger.decision.decision:
@@ -85,6 +88,27 @@ def _ruled(transcript: Transcript) -> Outcome:
         decided_by=person,
         instead=instead if ledger.rules >= 2 else "",
     )
+
+
+def can_reject(transcript: Transcript, ledger: Ledger) -> bool:
+    """Where objections are raised, a model's rejection must rest on one that stands, or on failed tests."""
+    failed_tests = transcript.execution and transcript.execution.exit_code
+    if ledger.rules < 2 or not transcript.header.challengers or failed_tests:
+        return True
+    return any(item.stands for item in ledger.originals)
+
+
+def is_groundless(transcript: Transcript) -> bool:
+    """The decision is a model's rejection, and nothing supports it."""
+    decision = transcript.ledger.decision
+    if decision is None or decision.decision != "reject" or transcript.decision_overruled:
+        return False
+    return not (can_reject(transcript, transcript.ledger) or _judged_by_person(transcript))
+
+
+def _judged_by_person(transcript: Transcript) -> bool:
+    judge = next((turn.speaker for turn in reversed(transcript.turns) if turn.kind == "rule"), "")
+    return any(run.scenario.get("roles", {}).get(judge, {}).get("person") for run in transcript.runs[-1:])
 
 
 def _chosen(transcript: Transcript) -> Outcome:

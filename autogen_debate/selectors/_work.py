@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from ..formats import Phase, Scenario
-from ..record import Ledger, Speech, Transcript, Turn, Work
+from ..record import Ledger, Speech, Transcript, Turn, Work, is_groundless
 
 MOST_IN_A_ROW = 2
 SWEEP_ROUND = 2
@@ -94,6 +94,11 @@ def _has_reread(ledger: Ledger, seat: str) -> bool:
     return _reads_changes(ledger, seat) and ledger.draft.was_read_by(seat) and not denied
 
 
+def _must_rule_again(transcript: Transcript) -> bool:
+    """A rejection without grounds is no verdict, so each resume asks once more."""
+    return len(transcript.steps) == transcript.steps_at_resume and is_groundless(transcript)
+
+
 def _has_work(
     scenario: Scenario, transcript: Transcript, phase: Phase, round_: int, seat: str, taken: list[Turn]
 ) -> bool:
@@ -119,7 +124,7 @@ def _has_work(
             return any(objection.against == seat for objection in ledger.to_answer())
         case "rule":
             heard_more = bool(transcript.turns) and transcript.turns[-1].kind != "rule"
-            return heard_more or ledger.decision is None
+            return heard_more or ledger.decision is None or _must_rule_again(transcript)
         case "vote" | "weigh":
             # A vote straight after another would only repeat it.
             last = transcript.turns[-1] if transcript.turns else None

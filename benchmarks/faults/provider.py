@@ -131,4 +131,6 @@ def _judgement(request: Request, rng: random.Random, mark: str, approving: bool)
         return {"rulings": rulings}
     # A careless judge: it approves whatever it has upheld, and whoever went unheard.
     decision = "approve" if approving else rng.choice(("approve", "approve", "approve", "revise", "reject"))
+    if decision == "reject" and not any(item["ruling"] == "upheld" for item in rulings.values()):
+        decision = "revise"  # It might have no grounds, and then no resume would bring a verdict.
     return {"rulings": rulings, "reason": mark, "decision": decision}

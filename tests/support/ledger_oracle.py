@@ -116,4 +116,6 @@ class Oracle:
     def verdict(self):
         if not self.sections_read or (self.decision == "approve" and self.unheard()):
             return None
+        if self.decision == "reject" and not self.standing():
+            return None
         return "revise" if self.decision == "approve" and self.against_approval() else self.decision

@@ -20,7 +20,7 @@ from ...models import (
     schema_in_words,
     text,
 )
-from ...record import SEVERITIES, Decision, Judgement, Objection, Weight, checked_groups, one_line
+from ...record import SEVERITIES, Decision, Judgement, Objection, Weight, can_reject, checked_groups, one_line
 from .._chunks import Chunk
 from .._context import Fault, Reply, Task
 from .._material import carried_thread, thread
@@ -190,6 +190,11 @@ class RuleHandler(Handler[Judgement], kind="rule"):
                 "Those are not required: decide again"
             )
             yield Fault("late", correction)
+        elif move.decision and move.decision.decision == "reject" and not self.role.person:
+            after = self.ledger.copy()
+            after.rule(move, in_argument=False)
+            if not can_reject(self.transcript, after):
+                yield Fault("groundless", "it rejects, but no objection stands. Uphold a valid one, or decide again")
 
     def _requires_only_what_passed(self, move: Judgement) -> bool:
         if not (self.ledger.carried and move.decision and move.decision.decision == "revise"):

@@ -90,6 +90,7 @@ guard_ballot: {en: the ballot's winner has the lower score. The winner counts., 
 guard_too_few: {en: "the turn has fewer than the {detail} objections required.", zh: "异议少于规定的 {detail} 项。"}
 guard_edit: {en: "the edit for {detail} changes nothing.", zh: "针对 {detail} 的修改没有改动任何内容。"}
 guard_mend: {en: "it calls {detail} mended, but quotes no change.", zh: "认定 {detail} 已修复，却没有引出相应的改动。"}
+guard_groundless: {en: it rejects with no objection standing., zh: 在没有任何异议成立的情况下作出否决。}
 guard_late: {en: it asks for a revision only over points that the last review let pass., zh: 仅凭上一版评审未作要求的问题就要求修改。}
 guard_oscillation: {en: "the edit for {detail} would undo another, and is not made.", zh: "针对 {detail} 的修改会撤销另一处修改，因此未予应用。"}
 oscillation:
@@ -177,6 +178,9 @@ step_cap:
   zh: "辩论达到 {steps} 步的上限。请检查选择器和终止条件，或调高 max_steps。"
 no_challenger: {en: "No challenger was heard. {causes}", zh: "没有任何质疑方发言。{causes}"}
 no_ruling: {en: The debate ended before the judge ruled., zh: 辩论在裁判作出裁决之前结束。}
+rejection_withheld:
+  en: The judge would reject, but no objection stands to support that. Its reason is in the full report. Resume to have it decide again.
+  zh: 裁判倾向于否决，但没有任何成立的异议可作依据。其理由见完整报告。恢复辩论可让裁判重新裁决。
 approval_withheld_unread:
   en: "The judge would approve, but part of the proposal was not read: {causes} Start a new debate with that part as text, or without it."
   zh: "裁判倾向于通过，但方案有一部分未能读取：{causes} 请将这部分转为文本或去掉，再发起新的辩论。"
