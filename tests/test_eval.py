@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from autogen_debate.evaluation._scores import Flaw, is_right, most_given
+from benchmarks import line_cases
 
 from .support.command import write_rows
 from .support.replies import PROPOSAL, QUESTION, challenge, judgement, objection
@@ -77,6 +78,47 @@ def test_answers_are_scored_against_a_majority_vote(command, server, tmp_path):
     assert result.json["gain"] == {"accuracy": {"value": -1, "interval": None}}
 
 
+def test_lines_are_scored_by_where_the_first_finding_lands(command, server, tmp_path):
+    lines, samples = PROPOSAL.splitlines(), count()
+
+    def script(request):
+        sound = "Sound?" in request.prompt
+        if request.seat == "reviewer":  # At first it objects to every line, and later as the panel does.
+            quotes = lines if next(samples) == 0 else [] if sound else lines[2:3]
+            return challenge(request, *(objection(f"Wrong: {quote}", quote) for quote in quotes))
+        if "objections" in request.keys:
+            raises = request.seat == "risk" and not sound
+            return challenge(request, *[objection("They leak.", lines[2])] * raises)
+        return None
+
+    server.script = script
+    flawed = {"id": 1, "question": QUESTION, "proposal": PROPOSAL, "flaw_lines": [3]}
+    cases = [flawed, flawed | {"id": 2, "flaw_lines": [1]}, flawed | {"id": 3, "question": "Sound?", "flaw_lines": []}]
+    path = write_rows(tmp_path / "cases.jsonl", cases)
+    result = command("eval", path, "--rounds", 1, "--json")
+    scores = {
+        arm: [values(result, arm)[name] for name in ("located", "passed", "harmonic_mean")]
+        for arm in result.json["arms"]
+    }
+    assert scores == {
+        "single": [0, 1, 0],
+        "pooled": [0.5, 1, pytest.approx(2 / 3)],
+        "debate": [0.5, 1, pytest.approx(2 / 3)],
+        "guess": [0.125, 0.5, pytest.approx(0.2)],
+    }
+    assert "| Objects to line 3 (100% right) |" in command("eval", path, "--rounds", 1).out
+
+
+def test_converted_rows_are_split_apart_and_keep_their_lines(command, server, tmp_path):
+    rows = [{"id": n, "text": "def f(x):\n\n    return x + 2\n", "flaw_lines": [3] * (n % 2)} for n in range(50)]
+    held, tuning = line_cases.split(rows)
+    assert (len(held), sorted(row["id"] for row in held + tuning)) == (40, list(range(50)))
+    server.script = lambda r: challenge(r, objection("Too much.", "return x + 2")) if "objections" in r.keys else None
+    path = write_rows(tmp_path / "cases.jsonl", map(line_cases.case_of, held[:2]))
+    figures = values(command("eval", path, "--rounds", 1, "--debate-only", "--json"), "debate")
+    assert (figures["located"], figures["passed"], figures["harmonic_mean"]) == (1, 0, 0)
+
+
 @pytest.mark.parametrize("seat", ["risk", "judge", "reviewer"])
 def test_a_failure_is_no_score_and_is_resumed(command, server, tmp_path, seat):
     server.script = lambda request: error(402, "Insufficient balance") if request.seat == seat else None
@@ -100,6 +142,9 @@ def test_intervals_come_from_the_spread_of_the_cases(command, tmp_path):
         ({"flaws": None}, "either flaws"),
         ({"flaws": ["hot shard"]}, "Write a flaw as"),
         ({"flaws": [{"flaw": "echo", "keywords": [["plain text"]]}]}, "is in the proposal"),
+        ({"flaw_lines": [1]}, "either flaws"),
+        ({"flaws": None, "flaw_lines": [0]}, "no text on line 0"),
+        ({"flaws": None, "flaw_lines": [True]}, "flaw_lines as [3]"),
         ({"proposal": None}, "no proposal"),
         ({"format": "council"}, "cannot be scored"),
     ],

@@ -63,7 +63,9 @@ def batch(
 @app.command("eval")
 def evaluate(
     context: typer.Context,
-    cases: Annotated[Path, Argument(metavar="CASES", help="JSON Lines: a batch's rows, with flaws or an answer.")],
+    cases: Annotated[
+        Path, Argument(metavar="CASES", help="JSON Lines: a batch's rows, with flaws, flaw_lines or an answer.")
+    ],
     format: flags.Format = None,
     scenario: flags.ScenarioFile = None,
     trust_scenario: flags.Trust = False,

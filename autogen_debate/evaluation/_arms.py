@@ -1,16 +1,17 @@
 """Running one case through the three arms. The debate and each sample are stored, so a rerun repeats neither."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel
 
-from ..evidence import NEAR_COPY, lexical_similarity
+from ..evidence import NEAR_COPY, lexical_similarity, locate
 from ..formats import default_prompts, examples
 from ..history import grouped
 from ..models import ModelFailure
-from ..record import Event, Raise, Report, Turn
+from ..record import SEVERITIES, Event, Raise, Report, Turn
 from ..service import Service
 from ._baseline import Baseline, Sample
 from ._cases import Case
@@ -18,15 +19,19 @@ from ._scores import is_right, most_given
 
 SAMPLE = "sample"
 MOST_SAMPLES = 200
+GUESS_OBJECTS = 0.5
+"""A blind guess tosses a coin, and then picks its lines by lot. It is scored by what that earns on average."""
 
-Arm = Literal["single", "pooled", "debate", "raised"]
-"""`raised` is the debate before the judge's rulings."""
+Arm = Literal["single", "pooled", "debate", "raised", "guess"]
+"""`raised` is the debate before the judge's rulings. `guess` reads nothing, and is only for cases with `flaw_lines`."""
 
 
 class Finding(BaseModel):
     text: str
     flaws: list[str]
     """The known flaws that it names."""
+    line: int | None = None
+    """Where its quote starts, in a case with `flaw_lines`."""
 
 
 class Score(BaseModel):
@@ -34,6 +39,7 @@ class Score(BaseModel):
     answers: list[str] = []
     """The answer, or those that tie."""
     right: float = 0
+    """The share of the answer, or of the flawed lines, that it gets. A sound case counts as 1 if it passes."""
     calls: int
     tokens: int
     seconds: float
@@ -53,6 +59,7 @@ class CaseResult(BaseModel):
     debate_id: str
     models: list[str]
     flaws: int
+    by_line: bool = False
     arms: dict[Arm, Score] = {}
     failure: str | None = None
     """Why the case counts in no arm."""
@@ -76,6 +83,8 @@ class Trial:
         await engine.run(self._on_event)
         report, models = engine.report(), [model.label for model in panel.used_models]
         result = CaseResult(id=case.job.input_id, kind=case.kind, debate_id=key, models=models, flaws=len(case.flaws))
+        if case.flaw_lines is not None:
+            result.flaws, result.by_line = len(case.flaw_lines), True
         if not transcript.finished:
             result.failure = report.warnings[0] if report.verdict and report.warnings else report.stop_reason
             return result
@@ -88,6 +97,9 @@ class Trial:
                 result.failure = f"The single prompt failed. {failure.message}"
                 return result
             arms = {"single": self._pooled(samples[:1]), "pooled": self._pooled(samples), **arms}
+        if result.by_line:
+            right = GUESS_OBJECTS * result.flaws / len(case.lines) if result.flaws else 1 - GUESS_OBJECTS
+            arms["guess"] = Score(right=right, calls=0, tokens=0, seconds=0)
         result.arms = arms
         return result
 
@@ -119,6 +131,10 @@ class Trial:
         for objection in report.objections:
             points.setdefault(objection.repeats or objection.id, []).append(objection)
         dismissed = {objection.id for objection in report.objections if objection.status == "dismissed"}
+        if self.case.flaw_lines is not None:
+            groups = report.verdict.groups if report.verdict else []
+            shown = [points[group.quote_from or group.objections[0]][0] for group in groups]
+            return {"debate": score(**self._placed(shown))}
         return {
             "debate": score(findings=[self._finding(point) for key, point in points.items() if key not in dismissed]),
             "raised": score(findings=list(map(self._finding, points.values()))),
@@ -128,12 +144,41 @@ class Trial:
         raised = [item for sample in samples for item in sample.objections]
         points = grouped(raised, lambda one, other: lexical_similarity(one.problem, other.problem) >= NEAR_COPY)
         outcome = self._voted(most_given([sample.answer for sample in samples])) if self.case.answers else {}
+        if self.case.flaw_lines is not None:
+            outcome = self._placed(self._by_vote(samples))
         cost = {
             "calls": sum(sample.usage.calls for sample in samples),
             "tokens": sum(sample.usage.tokens for sample in samples),
             "seconds": round(sum(sample.seconds for sample in samples), 2),
         }
         return Score.model_validate({"findings": list(map(self._finding, points))} | outcome | cost)
+
+    def _by_vote(self, samples: Sequence[Sample]) -> list[Raise]:
+        """Nothing if most samples pass the text. Else an objection for each line, the line most often named first."""
+        if 2 * sum(not sample.objections for sample in samples) > len(samples):
+            return []
+        votes = Counter[int | None]()
+        first: dict[int | None, Raise] = {}
+        for sample in samples:
+            ranked = sorted(sample.objections, key=lambda item: SEVERITIES.index(item.severity))
+            named = {self._line(item): item for item in ranked}
+            votes.update(list(named))
+            first = named | first
+        return [first[line] for line, _ in votes.most_common()]
+
+    def _line(self, raised: Raise) -> int | None:
+        """None if the quote is not found, or may as well be in another place."""
+        place = locate(raised.quote, self.case.proposal, raised.where)
+        return place.line if place and place.matches == 1 else None
+
+    def _placed(self, ranked: Sequence[Raise]) -> dict[str, object]:
+        """Only as many findings count as there are flaws, or objecting to every line would locate them all."""
+        wanted, findings = self.case.flaw_lines or [], []
+        for raised in ranked:
+            line = self._line(raised)
+            findings.append(Finding(text=raised.problem, flaws=[f"line {line}"] if line in wanted else [], line=line))
+        located = {finding.line for finding in findings[: len(wanted)] if finding.flaws}
+        return {"findings": findings, "right": len(located) / len(wanted) if wanted else float(not findings)}
 
     def _voted(self, leaders: list[str]) -> dict[str, object]:
         """A tie earns what a draw by lot would, on average."""

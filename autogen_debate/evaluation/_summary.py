@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from functools import partial
+from statistics import harmonic_mean
 
 from pydantic import BaseModel
 
@@ -14,7 +15,7 @@ TAIL = 0.025
 
 TITLES = {
     "single": "One call", "pooled": "Pooled calls", "debate": "Debate", "raised": "Debate, before rulings",
-    "gain": "Debate less pooled",
+    "guess": "Blind guess", "gain": "Debate less pooled",
 }  # fmt: skip
 
 Measure = Callable[[Sequence[CaseResult], Arm], float | None]
@@ -42,6 +43,19 @@ def _mean(values: Sequence[float]) -> float | None:
     return sum(values) / len(values) if values else None
 
 
+def _right(kind: str, cases: Sequence[CaseResult], arm: Arm) -> float | None:
+    return _mean([case.arms[arm].right for case in cases if case.kind == kind])
+
+
+def _harmonic_mean(cases: Sequence[CaseResult], arm: Arm) -> float | None:
+    located, passed = _right("flawed", cases, arm), _right("sound", cases, arm)
+    return None if located is None or passed is None else harmonic_mean([located, passed])
+
+
+def _scoring(case: CaseResult) -> str:
+    return "lines" if case.by_line else case.kind
+
+
 # Each with the kind of case that it is taken on.
 _MEASURES: dict[str, tuple[str | None, Measure]] = {
     "recall": ("flawed", lambda cases, arm: _ratio([(case.arms[arm].found, case.flaws) for case in cases])),
@@ -50,11 +64,19 @@ _MEASURES: dict[str, tuple[str | None, Measure]] = {
         lambda cases, arm: _ratio([(case.arms[arm].on_target, len(case.arms[arm].findings)) for case in cases]),
     ),
     "false_alarms": ("sound", lambda cases, arm: _mean([len(case.arms[arm].findings) for case in cases])),
+    "located": ("lines", partial(_right, "flawed")),
+    "passed": ("lines", partial(_right, "sound")),
+    "harmonic_mean": ("lines", _harmonic_mean),
     "accuracy": ("question", lambda cases, arm: _mean([case.arms[arm].right for case in cases])),
     "tokens": (None, lambda cases, arm: _mean([case.arms[arm].tokens for case in cases])),
     "seconds": (None, lambda cases, arm: _mean([case.arms[arm].seconds for case in cases])),
 }
-_SHARES = ("recall", "precision", "accuracy")
+_NOTES = {
+    "false_alarms": "False alarms are findings for each sound proposal.",
+    "located": "A flaw is located if the first finding quotes its line; with two flaws the first two count, and so on.",
+    "passed": "A sound case is passed if no objection stands.",
+}
+_SHARES = ("recall", "precision", "located", "passed", "harmonic_mean", "accuracy")
 
 
 def _figure(cases: Sequence[CaseResult], measure: Measure, arm: Arm) -> Figure | None:
@@ -76,9 +98,9 @@ def _gain(measure: Measure, cases: Sequence[CaseResult], arm: Arm) -> float | No
 def summarise(results: Sequence[CaseResult]) -> Evaluation:
     summary = Evaluation(arms={}, gain={}, cases=list(results))
     for name, (kind, measure) in _MEASURES.items():
-        cases = [case for case in results if not case.failure and kind in (None, case.kind)]
+        cases = [case for case in results if not case.failure and kind in (None, _scoring(case))]
         for arm in dict.fromkeys(arm for case in cases for arm in case.arms):
-            figure = _figure(cases, measure, arm) if kind or arm != "raised" else None
+            figure = _figure(cases, measure, arm) if kind or arm not in ("raised", "guess") else None
             if figure:
                 summary.arms.setdefault(arm, {})[name] = figure
         compared = kind and all("pooled" in case.arms for case in cases)
@@ -98,6 +120,9 @@ def _shown(name: str, figure: Figure | None, sign: str) -> str:
 
 def _cell(case: CaseResult, arm: Arm) -> str:
     score = case.arms[arm]
+    if case.by_line:
+        lines = ", ".join(str(finding.line or "?") for finding in score.findings)
+        return f"{f'Objects to line {lines}' if lines else 'Passes it'} ({score.right:.0%} right)"
     if case.kind == "question":
         return f"{escape(' / '.join(score.answers)[:80])} ({score.right:.0%} right)"
     found = f"{score.found} of {case.flaws} flaws; " if case.flaws else ""
@@ -117,12 +142,12 @@ def evaluation_markdown(summary: Evaluation) -> str:
             [TITLES[arm], *(_shown(name, figures.get(name), "+" if arm == "gain" else "") for name in names)]
             for arm, figures in lines
         )
-        arms: list[Arm] = [arm for arm in summary.arms if arm != "raised"]
+        arms: list[Arm] = [arm for arm in summary.arms if arm not in ("raised", "guess")]
         by_case = ([escape(str(case.id)), case.debate_id, *(_cell(case, arm) for arm in arms)] for case in scored)
         parts += [
             table(" | ".join(["Arm", *(name.replace("_", " ").capitalize() for name in names)]), rows),
-            "Brackets hold 95% bootstrap intervals. False alarms are findings for each sound proposal. Tokens and "
-            "seconds are for each case.",
+            "Brackets hold 95% bootstrap intervals. Tokens and seconds are for each case."
+            + "".join(f" {note}" for name, note in _NOTES.items() if name in names),
             table(" | ".join(["Case", "Debate id", *(TITLES[arm] for arm in arms)]), by_case),
         ]
     if failed := [f"{escape(str(case.id))}: {escape(case.failure)}" for case in summary.cases if case.failure]:
