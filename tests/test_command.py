@@ -10,7 +10,7 @@ import pytest
 from autogen_debate.record._text import readable
 
 from .support.command import debate, start, write_rows
-from .support.replies import PROPOSAL, QUESTION, judgement
+from .support.replies import PROPOSAL, QUESTION, challenge, judgement
 from .support.server import error
 
 
