@@ -28,6 +28,7 @@ os.environ["DEBATE_CONFIG"] = os.devnull
 
 def pytest_collection_finish():
     gc.freeze()  # Or each full collection walks all that the imports built.
+    gc.set_threshold(20_000, 2, 2)  # As the command does.
 
 
 @pytest.fixture(autouse=True)

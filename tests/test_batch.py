@@ -214,5 +214,5 @@ def test_a_stopped_batch_repeats_only_the_calls_in_flight(server, rows, how):
     assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == (130 if how == signal.SIGINT else -how)
     server.script, server.requests[:] = lambda request: None, []
-    assert debate("batch", rows(3), *ONE_ROUND).status == 0
+    assert debate("batch", rows(3), *ONE_ROUND, fresh=True).status == 0
     assert [request.seat for request in server.requests] == ["judge"] * 2

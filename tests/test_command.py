@@ -16,7 +16,7 @@ from .support.server import error
 
 def test_the_result_goes_to_stdout_and_plain_progress_to_stderr(server, tmp_path):
     brief = ["--background", "9 TB", "--goal", "Be fast", "--constraint", "No downtime", "--focus", "Cost"]
-    result = debate("run", QUESTION, *brief, "--rounds", 1, "--out", tmp_path / "out")
+    result = debate("run", QUESTION, *brief, "--rounds", 1, "--out", tmp_path / "out", fresh=True)
     assert (result.status, len(server.requests)) == (0, 6)
     assert result.out.startswith("# Decision: revise")
     assert result.out == (tmp_path / "out/report.md").read_text()
@@ -90,7 +90,7 @@ def test_bad_usage_costs_no_call(server, tmp_path, arguments, message, command):
 
 
 def test_chinese_survives_an_ascii_locale():
-    result = debate("run", "订单表要分片吗？", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    result = debate("run", "订单表要分片吗？", env=os.environ | {"PYTHONIOENCODING": "ascii"}, fresh=True)
     assert result.out.startswith("# 结论：修改后再议")
     assert "风险质疑方" in result.err
 

@@ -88,7 +88,7 @@ def test_a_full_disk_stops_the_debate_before_a_call_that_it_could_not_store(serv
         return json.dumps(default_reply(request)) + " " * 400_000
 
     server.script = wordy
-    stopped = debate("run", QUESTION, "--rounds", 1, "--json", preexec_fn=fill_up)
+    stopped = debate("run", QUESTION, "--rounds", 1, "--json", fresh=True, preexec_fn=fill_up)
     assert (stopped.status, stopped.json["status"], stopped.json["verdict"]) == (1, "interrupted", None)
     assert "disk has room" in stopped.err
     assert 0 < len(server.requests) == len(store.report("last").turns) < WHOLE_DEBATE.total()

@@ -3,6 +3,8 @@
 A parameter that is named after a scenario field reaches the scenario through `context.params`.
 """
 
+import atexit
+import gc
 import io
 import sys
 from pathlib import Path
@@ -208,6 +210,9 @@ app.add_typer(_history_commands.app)
 
 
 def main() -> None:
+    # Collecting among the libraries' objects, as they load and again at exit, took a third of a short command's time.
+    gc.set_threshold(20_000, 2, 2)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows, or the C locale, could not carry Chinese.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")

@@ -4,6 +4,8 @@ import difflib
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -82,8 +84,14 @@ def changed(scenario: Scenario, **fields: Any) -> Scenario:
     return _validated(_merged(scenario.model_dump(exclude_unset=True), fields)) if fields else scenario
 
 
-def _format_data(name: str) -> Data:
+@cache
+def _parsed_format(name: str) -> Data:
     data: Data = yaml.load(format_source(name), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return data
+
+
+def _format_data(name: str) -> Data:
+    data = deepcopy(_parsed_format(name))
     return _merged(_format_data(data.pop("extends")), data) if "extends" in data else data
 
 

@@ -70,7 +70,7 @@ _FAILURES = (jinja2.TemplateError, TypeError, ValueError, ArithmeticError, Looku
 
 
 def _shipped(name: str) -> Any:
-    return yaml.safe_load((files(__package__) / name).read_text("utf-8"))
+    return yaml.load((files(__package__) / name).read_text("utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
 @cache

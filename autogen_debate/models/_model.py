@@ -164,6 +164,7 @@ class Model:
         try:
             return float(genai_prices.calc_price(usage, self.name, provider_id=self.price_list).total_price)
         except LookupError:
+            self.price_list = None  # The library would search its whole list again for every call.
             return None
 
     @cached_property

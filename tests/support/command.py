@@ -6,13 +6,19 @@ import subprocess
 import sys
 from contextlib import chdir
 from dataclasses import dataclass
+from functools import cache
 from unittest import mock
 
 import pytest
+import typer.main
 
 from autogen_debate.cli import main
 
+from .forked import Forked
+
 COMMAND = [sys.executable, "-m", "autogen_debate"]
+
+_built_once = cache(typer.main.get_command)
 
 
 @dataclass
@@ -31,22 +37,30 @@ class Result:
 
 
 def debate(*arguments, stdin=b"", **options):
-    done = subprocess.run([*COMMAND, *map(str, arguments)], input=stdin, capture_output=True, timeout=300, **options)
-    result = Result(done.returncode, done.stdout.decode(), done.stderr.decode())
+    with start(*arguments, stdin=subprocess.PIPE, **options) as process:
+        try:
+            out, err = process.communicate(stdin, timeout=300)
+        finally:
+            process.kill()
+    result = Result(process.returncode, out.decode(), err.decode())
     assert "Traceback" not in result.err, result.err
     return result
 
 
-def start(*arguments, **options):
+def start(*arguments, fresh=False, **options):
+    """`fresh` starts a new interpreter, for a test of what happens at its start or depends on its hash seed."""
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes | options)
+    if fresh or sys.platform != "linux":  # Elsewhere a fork is missing or unsafe.
+        return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes | options)
+    return Forked([*map(str, arguments)], **pipes | options)
 
 
 def in_process(capsys, *arguments, cwd=".", stdin=None):
-    """The same command, without the seconds that a new process takes to import AutoGen."""
+    """The same command, without the second that a new process takes."""
     given = sys.stdin if stdin is None else io.TextIOWrapper(io.BytesIO(stdin))
     with (
         mock.patch.multiple(sys, argv=["debate", *map(str, arguments)], stdin=given),
+        mock.patch.object(typer.main, "get_command", _built_once),
         chdir(cwd),
         pytest.raises(SystemExit) as stopped,
     ):
