@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+INSTALL := $(BIN)/pip install --disable-pip-version-check
+VENV_FLAGS :=
 
 .PHONY: demo test lint pytest faults bench
 
@@ -16,7 +18,7 @@ lint: $(READY)
 	$(BIN)/mypy
 
 pytest: $(READY)
-	$(BIN)/pytest -q -n 3
+	$(BIN)/pytest -q -n 3 --dist worksteal
 
 faults: $(READY)
 	$(BIN)/python -m benchmarks.fault_run
@@ -26,6 +28,6 @@ bench: $(READY)
 
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Try: make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[local,web,temporal,mcp,dev]'
+	$(PYTHON) -m venv $(VENV_FLAGS) .venv
+	$(INSTALL) --quiet --constraint constraints.txt --editable '.[local,web,temporal,mcp,dev]'
 	@touch $@

@@ -26,6 +26,11 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ["DEBATE_CONFIG"] = os.devnull
 
 
+def pytest_collection_modifyitems(items):
+    """The longest go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.name not in ("test_temporal.py", "test_embedded_model.py"))
+
+
 def pytest_collection_finish():
     gc.freeze()  # Or each full collection walks all that the imports built.
     gc.set_threshold(20_000, 2, 2)  # As the command does.

@@ -16,8 +16,12 @@ from .support.replies import PROPOSAL, QUESTION
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
-def test_a_whole_debate_on_the_embedded_model(server, tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
     monkeypatch.setenv("RAYON_NUM_THREADS", "1")  # Its threads spin while another test holds a core.
+
+
+def test_a_whole_debate_on_the_embedded_model(server, tmp_path):
     (scenario := tmp_path / "short.yaml").write_text("max_objections: 1\nroles: {correctness: null, operations: null}")
     flags = ["--scenario", scenario, "--proposal", "-", "--model", f"local:{TINY}", "--json"]
     result = debate("run", QUESTION, *flags, stdin=PROPOSAL.encode())
