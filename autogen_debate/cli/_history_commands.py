@@ -47,7 +47,8 @@ def list_debates(json: flags.Json = False) -> None:
     from ..store import Repository
     from . import _output
 
-    _output.print_entries(Repository().entries(), "No debate is stored yet. Start one with `debate run`.", as_json=json)
+    repository, if_none = Repository(), "No debate is stored yet. Start one with `debate run`."
+    _output.print_entries(repository, repository.entries(), if_none, as_json=json)
 
 
 @app.command()
@@ -57,7 +58,8 @@ def search(words: list[str], json: flags.Json = False) -> None:
     from . import _output
 
     query = " ".join(f'"{word}"' if " " in word and '"' not in word else word for word in words)
-    _output.print_entries(Repository().search(query), "No debate matches.", as_json=json)
+    repository = Repository()
+    _output.print_entries(repository, repository.search(query), "No debate matches.", as_json=json)
 
 
 @app.command()

@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import TextIO, cast
 
 from ..errors import InputError
+from ..history import decided_by
 from ..publishing import to_sarif
 from ..record import Report, Severity, Transcript, one_line, path_problem, printable
 from ..reports import to_full, to_html, to_memo
-from ..store import Entry
+from ..store import Entry, Repository
 from ._exit import Exit
 from ._revised import Revision, revision_of, write_revision
 
@@ -38,7 +39,7 @@ def print_json(value: object) -> None:
     print(as_json(value), end="", flush=True)
 
 
-def print_entries(entries: Sequence[Entry], if_none: str, *, as_json: bool) -> None:
+def print_entries(repository: Repository, entries: Sequence[Entry], if_none: str, *, as_json: bool) -> None:
     if as_json:
         print_json([asdict(entry) | {"created": entry.created.isoformat()} for entry in entries])
         return
@@ -48,6 +49,8 @@ def print_entries(entries: Sequence[Entry], if_none: str, *, as_json: bool) -> N
         started, outcome = f"{entry.created.astimezone():%Y-%m-%d %H:%M}", entry.decision or entry.status
         question = one_line(entry.subject)[:QUESTION_COLUMNS]
         print(printable(f"{entry.id}  {started}  {one_line(entry.format):<11} {one_line(outcome):<11} {question}"))
+        if signed := decided_by(repository, entry):
+            print(printable(f"    {one_line(signed)}"))
         if entry.excerpt:
             print(printable(f"    ...{entry.excerpt}..."))
 

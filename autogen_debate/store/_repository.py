@@ -177,6 +177,11 @@ class Repository:
         query = "SELECT position, body FROM records WHERE debate = ? AND position > ? ORDER BY position"
         return [(place, json.loads(body)) for place, body in self._execute(query, key, max(position, 0))]
 
+    def has_event(self, key: str, kind: str) -> bool:
+        """Far quicker than parsing the record."""
+        query = "SELECT 1 FROM records WHERE debate = ? AND position > 0 AND instr(substr(body, 1, 60), ?) LIMIT 1"
+        return bool(self._execute(query, key, f'"type":"{kind}"'))
+
     def delete(self, debate: str) -> str:
         key = self.find(debate)
         with self._locked(key), self._open() as database:
@@ -251,6 +256,12 @@ class Repository:
 
     def add_note(self, key: str, kind: str, body: dict[str, Any]) -> None:
         self._execute("INSERT INTO notes VALUES (?, ?, ?)", key, kind, json.dumps(body))
+
+    def set_note(self, key: str, kind: str, body: dict[str, Any]) -> None:
+        """In place of those of its kind."""
+        with self._open() as database, _database.transaction(database):
+            self.remove_notes(key, kind)
+            self.add_note(key, kind, body)
 
     def replace_note(self, key: str, kind: str, old: dict[str, Any], new: dict[str, Any]) -> None:
         statement = "UPDATE notes SET body = ? WHERE debate = ? AND kind = ? AND body = ?"
