@@ -3,8 +3,9 @@ BIN := .venv/bin
 READY := .venv/.installed
 INSTALL := $(BIN)/pip install --disable-pip-version-check
 VENV_FLAGS :=
+AXE := .venv/node_modules/axe-core/axe.min.js
 
-.PHONY: demo test lint pytest faults bench
+.PHONY: demo test lint pytest axe faults bench
 
 demo: $(READY)
 	@$(BIN)/debate run "Should we launch gift cards with this design?" --proposal scenarios/inputs/gift-cards.md --model local
@@ -19,6 +20,12 @@ lint: $(READY)
 
 pytest: $(READY)
 	$(BIN)/pytest -q -n 3 --dist worksteal
+
+# Without it, the tests skip the check of the pages' accessibility.
+axe: $(AXE)
+
+$(AXE): | $(READY)
+	npm install --silent --no-save --ignore-scripts --prefix .venv axe-core@4.14.1
 
 faults: $(READY)
 	$(BIN)/python -m benchmarks.fault_run

@@ -50,7 +50,6 @@ def test_start_watch_reload_answer_a_gate_and_read_the_report(page, site, server
     page.get_by_label("Question").fill(QUESTION)
     page.get_by_label("Or a proposal file").set_input_files(upload)
     page.get_by_label("Model").first.select_option("openai:strong")
-    page.get_by_text("Brief, rounds and gates").click()
     page.get_by_label("before the verdict").check()
     page.get_by_role("button", name="Start the debate").click()
 

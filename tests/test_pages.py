@@ -41,6 +41,7 @@ def test_who_decided_and_when_stands_with_the_decision(web, command):
             assert re.search(line, web.get(path).out.partition("</header>")[0]), path
         for text in (web.get(f"/api/debates/{key}/report.md").out, command("show", key).out):
             assert re.search(line, text.partition("\n## ")[0])
+        assert re.search(f"{key} .*\n +{line}", command("list").out)
         for path in (f"/compare?id={signed}&id={rejected}", "/debates"):
             assert re.search(line, web.get(path).out), path
 
@@ -101,7 +102,7 @@ def test_resume_follows_a_corrected_base_url_but_only_for_the_servers_own_debate
 
 def test_the_example_on_the_api_page_runs(web):
     page = web.get("/docs").out
-    example = html.unescape(re.search(r'(?s)<pre id="example">(.+?)</pre>', page)[1])
+    example = html.unescape(re.search(r'(?s)id="example">(.+?)</pre>', page)[1])
     done = subprocess.run([sys.executable, "-c", example], capture_output=True, env=os.environ | {"no_proxy": "*"})
     assert done.stdout.startswith(b"# Decision: revise"), done.stderr
     route = page.partition("<code>/api/debates</code>")[2].partition("</section>")[0]

@@ -56,11 +56,15 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return parse_yaml(decode(read_bytes(path, MAX_BYTES), str(path)), str(path))
 
 
+def with_plain_spaces(text: str) -> str:
+    """Text pasted from a web page or typed with a Chinese keyboard is laid out with spaces that YAML does not know."""
+    text = re.sub("(?m)^[ \u00a0\u3000]+", lambda run: run[0].replace("\u00a0", " ").replace("\u3000", "  "), text)
+    return re.sub(r"(?m)^( *(?:- +)?\w+:| *-)[\u00a0\u3000]+", r"\1 ", text)
+
+
 def parse_yaml(text: str, path: str, start: str = _START) -> dict[str, Any]:
     """`start` is the advice for a text that holds no keys."""
-    # Text pasted from a web page or typed with a Chinese keyboard is laid out with spaces that YAML does not know.
-    text = re.sub("(?m)^[ \u00a0\u3000]+", lambda run: run[0].replace("\u00a0", " ").replace("\u3000", "  "), text)
-    text = re.sub(r"(?m)^( *(?:- +)?\w+:| *-)[\u00a0\u3000]+", r"\1 ", text)
+    text = with_plain_spaces(text)
     try:
         _check_size(text)
         data = yaml.load(text, _Loader)

@@ -1,7 +1,7 @@
 """Two debates side by side."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from hashlib import sha256
 from typing import Any
 
@@ -25,14 +25,14 @@ class Comparison(BaseModel):
     objections: list[tuple[Objection | None, Objection | None]]
     cost: dict[str, Pair]
 
-    def sections(self) -> dict[str, list[tuple[str, ...]]]:
-        """Rows of plain text, under their headings."""
+    def sections(self, name: Callable[[str], str] = str) -> dict[str, list[tuple[str, ...]]]:
+        """Rows of plain text, under their headings. `name` words a severity or a status."""
 
         def rows(pairs: dict[str, Pair]) -> list[tuple[str, ...]]:
             return [(key, *(value or "–" for value in pair)) for key, pair in pairs.items()]
 
         def cell(item: Objection | None) -> str:
-            return f"{item.id} ({item.severity}, {item.status}) {item.problem}" if item else "–"
+            return f"{item.id} ({name(item.severity)}, {name(item.status)}) {item.problem}" if item else "–"
 
         objections: list[tuple[str, ...]] = [
             ("both" if all(pair) else "one", *map(cell, pair)) for pair in self.objections

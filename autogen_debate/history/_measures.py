@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from statistics import mean
 from typing import Any
 
@@ -115,20 +115,32 @@ def _mean(values: Sequence[float]) -> float | None:
     return round(mean(map(float, values)), 3) if values else None
 
 
-def described(measures: Measures) -> dict[str, str]:
-    def counts(counted: dict[str, int]) -> str:
-        return ", ".join(f"{count} {key.replace('_', ' ')}" for key, count in counted.items())
+def described(
+    measures: Measures,
+    _: Callable[..., str] = str.format,
+    name: Callable[[str], str] = lambda key: key.replace("_", " "),
+) -> dict[str, str]:
+    """`_` fills in a text and `name` words an outcome or an alert, for a caller that translates them."""
 
-    rows = {"Debates": counts(measures.outcomes) or "none", "Tokens": f"{measures.tokens:,}"}
+    def counts(counted: dict[str, int]) -> str:
+        parts = (_("{count} {what}", count=count, what=name(key)) for key, count in counted.items())
+        return _(", ").join(parts) or _("none")
+
+    rows = {_("Debates"): counts(measures.outcomes), _("Tokens"): f"{measures.tokens:,}"}
     if measures.upheld_share is not None:
-        rows["Objections upheld"] = f"{measures.upheld_share:.0%} of {measures.objections}"
-    converged = f"{measures.rounds_to_converge:g} ({measures.converged} converged)" if measures.converged else None
-    rows["Rounds to converge"] = converged or "none converged"
+        rows[_("Objections upheld")] = _("{share:.0%} of {all}", share=measures.upheld_share, all=measures.objections)
+    rows[_("Rounds to converge")] = (
+        _("{rounds:g} ({count} converged)", rounds=measures.rounds_to_converge, count=measures.converged)
+        if measures.converged
+        else _("none converged")
+    )
     if measures.gain is not None:
-        rows["Gain, model-scored"] = f"{measures.gain:+g} on a scale of 1 to 10"
+        rows[_("Gain, model-scored")] = _("{gain:+g} on a scale of 1 to 10", gain=measures.gain)
     if measures.risk_coverage is not None:
-        rows["Risk coverage"] = (
-            f"{measures.risk_coverage:.0%} of {len(measures.incidents)} recorded failures were foreseen; "
-            f"{measures.foreseen_but_dismissed} by an objection that was dismissed"
+        rows[_("Risk coverage")] = _(
+            "{share:.0%} of {all} recorded failures were foreseen; {dismissed} by an objection that was dismissed",
+            share=measures.risk_coverage,
+            all=len(measures.incidents),
+            dismissed=measures.foreseen_but_dismissed,
         )
-    return rows | {"Alerts": counts(measures.alerts) or "none"}
+    return rows | {_("Alerts"): counts(measures.alerts)}

@@ -2,14 +2,11 @@
 
 import math
 import re
-from contextlib import suppress
 from typing import Any
 
 from pydantic import BaseModel, Field
 
-from ..errors import DebateError
-from ..record import build_report
-from ..reports import signatures
+from ..history import decided_by
 from ..store import Entry, Repository, search_patterns
 
 PAGE_SIZE = 25
@@ -23,7 +20,7 @@ class HistoryQuery(BaseModel):
     ticked: list[str] = Field(default=[], alias="id")
 
 
-def history_values(repository: Repository, query: HistoryQuery) -> dict[str, Any]:
+def history_values(repository: Repository, query: HistoryQuery, language: str) -> dict[str, Any]:
     stored = repository.entries()
     found = [
         entry
@@ -45,20 +42,13 @@ def history_values(repository: Repository, query: HistoryQuery) -> dict[str, Any
         "results": sorted({*map(_result, stored), query.result} - {""}),
         "formats": sorted({*(entry.format for entry in stored), query.format} - {""}),
         "result_of": _result,
-        "signatures_of": lambda entry: _signatures(repository, entry),
+        "signatures_of": lambda entry: decided_by(repository, entry, language),
         "pieces": lambda text: _pieces(text, query.q),
     }
 
 
 def _result(entry: Entry) -> str:
     return entry.decision or entry.status
-
-
-def _signatures(repository: Repository, entry: Entry) -> str:
-    with suppress(DebateError):  # A damaged debate stays in the list, and its own page says what is wrong.
-        if entry.decision:
-            return signatures(build_report(repository.transcript(entry.id)))
-    return ""
 
 
 def _pieces(text: str, query: str) -> list[str]:

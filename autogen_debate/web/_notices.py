@@ -1,6 +1,7 @@
 """What a debate's page must say beside the report, before a person acts."""
 
-from ..record import Report, Transcript, describe_absences
+from ..record import Absence, Report, Transcript, base_language, describe_absences, say
+from ._language import Words, values_in
 
 
 def unheard(transcript: Transcript, report: Report) -> list[str]:
@@ -14,7 +15,7 @@ def unheard(transcript: Transcript, report: Report) -> list[str]:
     return list(dict.fromkeys(lines))
 
 
-def retries(transcript: Transcript) -> list[str]:
+def retries(transcript: Transcript, _: Words) -> list[str]:
     """The seats of a running debate whose last call failed, and that have not given up."""
     step, lines = transcript.open_step, []
     if step is None:
@@ -25,7 +26,39 @@ def retries(transcript: Transcript) -> list[str]:
         ]
         if calls and calls[-1].error and seat not in transcript.arrived:
             failed = sum(bool(call.error) for call in calls)
-            lines.append(
-                f"{transcript.name(seat)}: trying again after failure {failed}. {calls[-1].model}: {calls[-1].error}"
-            )
+            trying = _("{name}: trying again after failure {count}.", name=transcript.name(seat), count=failed)
+            lines.append(f"{trying} {calls[-1].model}: {_.error(calls[-1].error)}")
     return lines
+
+
+def remedies(transcript: Transcript, report: Report, _: Words) -> list[str]:
+    """What to do about a debate that failures stopped. The report gives their causes in the provider's words."""
+    if report.status != "no_verdict":
+        return []
+    by_cause = {
+        "credit": _("The model's account has no credit left. Add some, or pick another model, and resume."),
+        "key": _("The provider refused the server's API key. Have it checked, or pick another model, and resume."),
+        "not_found": _("The provider does not know this model. Have its name and address checked, or pick another."),
+        "filtered": _("The provider's content filter refused this. Pick another model, and resume."),
+        "temporary": _("The provider is busy or cannot be reached. Resume in a while."),
+        "budget": _("The server's budget for one debate is spent. Have it raised, and resume."),
+    }
+    otherwise = _("A model gave no usable reply. Resume to ask again, or pick another model.")
+    absences = (event for event in transcript.events if isinstance(event, Absence))
+    causes = (absence.cause for absence in absences if absence.at >= transcript.runs[-1].at)
+    return list(dict.fromkeys(by_cause.get(cause, otherwise) for cause in causes))
+
+
+def without_flags(report: Report) -> Report:
+    """The warning about the embedded model is stored with advice for the command."""
+    _, parts = Words(base_language(report.language)), say(report.language, "small_model", model="{}").split("{}")
+    warnings = []
+    for warning in report.warnings:
+        if values := values_in(warning, parts):
+            warning = _(
+                "{model} is a small model, meant for trying things out: it misses flaws and makes some up. For a real "
+                "decision pick a stronger one, or ask whoever runs this server to offer one.",
+                model=values[0],
+            )
+        warnings.append(warning)
+    return report.model_copy(update={"warnings": warnings})

@@ -7,18 +7,17 @@ from urllib.parse import parse_qs
 from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
-from ..errors import ScenarioError
-from ..formats import DEFAULT_FORMAT, STAGES, format_names
+from ..formats import DEFAULT_FORMAT, format_names
 from ..history import compare, described, measure, with_versions
 from ..record import Call
 from ..reports import environment, report_values
 from . import _notices
 from ._api import Jobs, ServerSettings, get_stats
 from ._history import HistoryQuery, history_values
-from ._requests import MAX_REQUEST_BYTES, Draft
+from ._rendering import page, words_for
+from ._requests import MAX_REQUEST_BYTES
 from ._security import COOKIE, matches, session_for
 from ._versions import revised_text
-from ._yaml_lines import problems
 
 # A browser reads //host and /\host as another site, and drops tabs and line breaks first.
 _OWN_PAGE = re.compile(r"/\w")
@@ -28,61 +27,55 @@ Back = Annotated[str, Query(alias="next")]
 router = APIRouter(include_in_schema=False)
 
 
-def page(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
-    return HTMLResponse(environment(__package__).get_template(template).render(values), status)
-
-
 @router.get("/")
-def new_debate(settings: ServerSettings) -> HTMLResponse:
+def new_debate(request: Request, settings: ServerSettings) -> HTMLResponse:
     formats = sorted(format_names(), key=lambda name: name != DEFAULT_FORMAT)
-    return page("new.html", formats=formats, models=settings.choices(), limit=MAX_REQUEST_BYTES)
-
-
-@router.post("/flow")
-def flow(draft: Draft, settings: ServerSettings) -> HTMLResponse:
-    """The diagram of a scenario, or what is wrong with it and on which line."""
-    try:
-        scenario = settings.outline(draft)
-    except ScenarioError as error:
-        return page("flow.html", scenario=None, problems=problems(error, draft.scenario or ""))
-    return page("flow.html", scenario=scenario, stages=STAGES, problems=[], models=settings.choices())
+    return page(request, "new.html", formats=formats, models=settings.choices(), limit=MAX_REQUEST_BYTES)
 
 
 @router.get("/debates")
-def history(jobs: Jobs, query: Annotated[HistoryQuery, Query()]) -> HTMLResponse:
-    return page("history.html", **history_values(jobs.repository, query))
+def history(request: Request, jobs: Jobs, query: Annotated[HistoryQuery, Query()]) -> HTMLResponse:
+    return page(request, "history.html", **history_values(jobs.repository, query, words_for(request).language))
 
 
 @router.get("/stats")
-def stats(jobs: Jobs) -> HTMLResponse:
-    return page("stats.html", measures=described(get_stats(jobs)))
+def stats(request: Request, jobs: Jobs) -> HTMLResponse:
+    words = words_for(request)
+    return page(request, "stats.html", measures=described(get_stats(jobs), words, words.value))
 
 
 @router.get("/compare")
-def comparison(jobs: Jobs, ids: Annotated[list[str] | None, Query(alias="id")] = None) -> HTMLResponse:
+def comparison(
+    request: Request, jobs: Jobs, ids: Annotated[list[str] | None, Query(alias="id")] = None
+) -> HTMLResponse:
     if ids is None or len(ids) != 2:
         raise HTTPException(400, "Tick exactly two debates to compare.")
-    return page("compare.html", comparison=compare(jobs.repository, *ids))
+    return page(request, "compare.html", comparison=compare(jobs.repository, *ids))
 
 
 @router.get("/debates/{debate}")
-def debate_page(debate: str, jobs: Jobs, settings: ServerSettings, seen: int | None = None) -> HTMLResponse:
+def debate_page(
+    request: Request, debate: str, jobs: Jobs, settings: ServerSettings, seen: int | None = None
+) -> HTMLResponse:
     """`seen` is how many answers there were on a page whose own answer was refused."""
     transcript = jobs.repository.transcript(debate)
-    report = with_versions(jobs.repository, jobs.report(transcript))
+    words = words_for(request)
+    report = _notices.without_flags(with_versions(jobs.repository, jobs.report(transcript)))
     measures = measure(jobs.repository, [transcript.header.id])
     return page(
+        request,
         "debate.html",
         **report_values(transcript, report) | {"linked": True},
         position=len(transcript.events),
         seen=seen,
         has_revised=bool(revised_text(transcript, report)),
-        retries=_notices.retries(transcript),
+        retries=_notices.retries(transcript, words),
+        remedies=_notices.remedies(transcript, report, words),
         unheard=_notices.unheard(transcript, report),
         decisions=transcript.runs[-1].scenario.get("decisions", {}) if transcript.ledger.decision else {},
         finished=transcript.finished,
         models=settings.choices(),
-        measures=described(measures),
+        measures=described(measures, words, words.value),
         incidents=measures.incidents,
     )
 
@@ -96,28 +89,28 @@ async def progress(debate: str, jobs: Jobs, after: Annotated[int, Query(le=2**62
 
 
 @router.get("/debates/{debate}/turns/{step}/{seat}")
-def turn_page(debate: str, step: int, seat: str, jobs: Jobs) -> HTMLResponse:
+def turn_page(request: Request, debate: str, step: int, seat: str, jobs: Jobs) -> HTMLResponse:
     transcript = jobs.repository.transcript(debate)
     calls: list[Call] = transcript.calls_by_turn.get((step, seat), [])
-    return page("turn.html", debate=transcript.header, name=transcript.name(seat), calls=calls)
+    return page(request, "turn.html", debate=transcript.header, name=transcript.name(seat), calls=calls)
 
 
 @router.get("/docs")
 def api_docs(request: Request) -> HTMLResponse:
     """FastAPI's own viewer loads its script from another site."""
-    return page("docs.html", api=request.app.openapi(), address=str(request.base_url).rstrip("/"))
+    return page(request, "docs.html", api=request.app.openapi(), address=str(request.base_url).rstrip("/"))
 
 
 @router.get("/login")
-def login_page(back: Back = "/") -> HTMLResponse:
-    return page("login.html", wrong=False, back=back)
+def login_page(request: Request, back: Back = "/") -> HTMLResponse:
+    return page(request, "login.html", wrong=False, back=back)
 
 
 @router.post("/login")
 async def login(request: Request, settings: ServerSettings, back: Back = "/") -> Response:
     given = parse_qs((await request.body()).decode(errors="replace")).get("token", [""])[0]
     if settings.token is None or not matches(given.strip(), settings.token):
-        return page("login.html", 401, wrong=True, back=back)
+        return page(request, "login.html", 401, wrong=True, back=back)
     response = RedirectResponse(back if _OWN_PAGE.match(back) else "/", 303)
     response.set_cookie(
         COOKIE, session_for(settings.token), httponly=True, samesite="lax", secure=request.url.scheme == "https"

@@ -46,6 +46,11 @@ class Draft(Body):
     scenario: Text | None = Field(default=None, max_length=200_000, description="YAML that changes or replaces it.")
 
 
+class NamedPanel(Draft):
+    name: Text = Field(description="Any text.")
+    replace: bool = False
+
+
 class NewDebate(Draft):
     question: Text = Field(default="", description="Give a question, a proposal or both.")
     proposal: Text | Upload | None = Field(default=None, description="The text under review, or an upload.")

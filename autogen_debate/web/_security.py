@@ -11,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ._rendering import words_for
 from ._requests import MAX_REQUEST_BYTES
 from ._settings import Settings
 
@@ -64,17 +65,19 @@ class SecurityMiddleware:
     def _refusal(self, request: Request) -> Response | None:
         host, origin, path = request.headers.get("host", ""), request.headers.get("origin"), request.scope["path"]
         if not self._is_ours(host):
-            return _error(400, "This host name is not the server's. Start it with --allow-host NAME to accept it.")
+            return _error(
+                request, 400, "This host name is not the server's. Start it with --allow-host NAME to accept it."
+            )
         site = request.headers.get("sec-fetch-site", "none")
         foreign = request.method != "GET" and site not in ("none", "same-origin")
         if foreign or (origin is not None and origin.partition("://")[2] != host):
-            return _error(403, "Requests from other sites are refused.")
+            return _error(request, 403, "Requests from other sites are refused.")
         if self._is_signed_in(request) or path.startswith(_OPEN_PATHS):
             return None
         if request.method == "GET" and not path.startswith(("/api/", "/openapi")):
             asked = f"{path}?{request.url.query}".removesuffix("?")
             return RedirectResponse(f"/login?{urlencode({'next': asked})}", 303)
-        return _error(401, "This server needs its token. Send it as 'Authorization: Bearer TOKEN'.")
+        return _error(request, 401, "This server needs its token. Send it as 'Authorization: Bearer TOKEN'.")
 
     def _is_ours(self, host: str) -> bool:
         try:
@@ -94,5 +97,5 @@ class SecurityMiddleware:
         return by_header or matches(request.cookies.get(COOKIE, ""), session_for(token))
 
 
-def _error(status: int, message: str) -> Response:
-    return JSONResponse({"detail": message}, status)
+def _error(request: Request, status: int, message: str) -> Response:
+    return JSONResponse({"detail": words_for(request).error(message)}, status)

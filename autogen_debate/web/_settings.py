@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import ScenarioError
 from ..evidence import Reader
-from ..formats import CLERK, Scenario, default_format, from_data, from_format, parse_yaml
+from ..formats import CLERK, Scenario, default_format, format_source, from_data, parse_yaml
 from ..models import default_spec, parse_spec
 from ..record import Transcript
 from ..service import parsed_flag, seated
@@ -43,14 +43,20 @@ class Settings:
         ]
         return list(dict.fromkeys(spec.name for spec in specs))
 
-    def outline(self, draft: Draft, **fields: Any) -> Scenario:
-        """The roles and phases that a request asks for."""
-        if not (draft.scenario or "").strip():
-            return from_format(draft.format, **fields)
-        data = parse_yaml(draft.scenario or "", NAME)
-        _refuse_closed_keys(data)
+    def data(self, draft: Draft) -> dict[str, Any]:
+        """A request's YAML, which then names the format that it builds on."""
+        data = parse_yaml(yaml_of(draft), NAME)
         builds_on_format = "extends" not in data and not isinstance(data.get("phases"), list)
-        return from_data(data, NAME, extends=draft.format if builds_on_format else None, **fields)
+        return {"extends": draft.format, **data} if builds_on_format else data
+
+    def resolve(self, data: Mapping[str, Any], **fields: Any) -> Scenario:
+        """The roles and phases that it asks for. A seat's model is only a name, until `scenario` has checked it."""
+        data = dict(data)
+        for seat in models_in(data):
+            role = {key: value for key, value in data["roles"][seat].items() if key != "model"}
+            data["roles"] = data["roles"] | {seat: role}
+        _refuse_closed_keys(data)
+        return from_data(data, NAME, **fields)
 
     def scenario(self, request: NewDebate, skipped: list[str]) -> Scenario:
         brief = {"background", "goal", "constraints", "focus", "language", "rounds", "gates", "checklist"}
@@ -59,13 +65,14 @@ class Settings:
         )
         if "format" not in request.model_fields_set:
             request = request.model_copy(update={"format": default_format(request.options)})
-        outline, given = self.outline(request), request.model_dump(include=brief)
+        data = self.data(request)
+        outline, given = self.resolve(data), request.model_dump(include=brief)
         for key in ("gates", "checklist"):  # A request adds to its YAML's, so that no sign-off is lost unseen.
             if given[key]:
                 given[key] = list(dict.fromkeys([*getattr(outline, key), *given[key]]))
         as_source = outline.html_as_source
-        scenario = self.outline(
-            request,
+        scenario = self.resolve(
+            data,
             **given,
             **self.limits,
             question=request.question or None,
@@ -80,7 +87,9 @@ class Settings:
         unknown = [role for role in request.models if not _is_known(role, scenario)]
         if unknown:
             raise ScenarioError(f"models: {unknown[0]!r} is no role or group. Use: {scenario.known_names()}.")
-        chosen = [f"{role}={self._offered(name)}" for role, name in request.models.items()]
+        named = scenario.seats_of(request.models)
+        models = {seat: name for seat, name in models_in(data).items() if seat not in named} | request.models
+        chosen = [f"{role}={self._offered(name)}" for role, name in models.items()]
         return seated(seated(scenario, fitting), chosen + self._for_all(request.model))
 
     def resume_keywords(self, model: str | None, served: Transcript | None) -> dict[str, Any]:
@@ -99,6 +108,20 @@ class Settings:
         if name not in self.choices():
             raise ScenarioError(f"This server does not offer the model {name!r}. Use: {', '.join(self.choices())}.")
         return name
+
+
+def yaml_of(draft: Draft) -> str:
+    if draft.scenario and draft.scenario.strip():
+        return draft.scenario
+    format_source(draft.format)  # It must be the name of one.
+    return f"extends: {draft.format}\n"
+
+
+def models_in(data: Mapping[str, Any]) -> dict[str, str]:
+    """The seats for which the YAML names a model."""
+    roles = data["roles"] if isinstance(data.get("roles"), Mapping) else {}
+    named = {seat: role.get("model") for seat, role in roles.items() if isinstance(role, Mapping)}
+    return {seat: name for seat, name in named.items() if isinstance(name, str)}
 
 
 def _is_known(role: str, scenario: Scenario) -> bool:

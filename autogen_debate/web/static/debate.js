@@ -1,6 +1,7 @@
 // Follows a running debate. The page is whole without it, and a reload starts from the store.
 import "./forms.js";
 import "./versions.js";
+import { _ } from "./words.js";
 
 const POLL_MILLISECONDS = 300;
 const debate = document.querySelector("#debate").dataset;
@@ -35,7 +36,7 @@ async function follow() {
     if (now.position > debate.position) await refresh();
     debate.position = now.position;
   } catch {
-    speaking.replaceChildren(element("li", "meta", "Waiting for the server…"));
+    speaking.replaceChildren(element("li", "meta", _("Waiting for the server…")));
   }
   setTimeout(follow, POLL_MILLISECONDS);
 }

@@ -1,4 +1,5 @@
 // Lists the files of a file input, each with a button to remove it. With `multiple`, a new choice adds to them.
+import { _ } from "./words.js";
 
 export function listFiles(input) {
   const list = Object.assign(document.createElement("ul"), { className: "plain files" });
@@ -14,8 +15,8 @@ export function listFiles(input) {
   }
 
   function row(file) {
-    const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Remove" });
-    button.ariaLabel = `Remove ${file.name}`;
+    const button = Object.assign(document.createElement("button"), { type: "button", textContent: _("Remove") });
+    button.ariaLabel = _("Remove {name}", file);
     button.addEventListener("click", () => {
       show(files.filter((other) => other !== file));
       input.focus();
@@ -37,7 +38,7 @@ export function upload(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve({ name: file.name, base64: reader.result.split(",")[1] ?? "" });
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read. Choose it again.`));
+    reader.onerror = () => reject(new Error(_("{name} cannot be read. Choose it again.", file)));
     reader.readAsDataURL(file);
   });
 }
@@ -45,6 +46,6 @@ export function upload(file) {
 export async function proposalOf({ proposal, upload: input }) {
   const [file] = input.files;
   const text = proposal.value.trim() ? proposal.value : null;
-  if (file && text) throw new Error("There are two proposals. Remove the text or the file.");
+  if (file && text) throw new Error(_("There are two proposals. Remove the text or the file."));
   return file ? upload(file) : text;
 }

@@ -1,49 +1,18 @@
-// The form that starts a debate, and the scenario editor beside the diagram.
+// The form that starts a debate.
+import "./editor.js";
 import { listFiles, proposalOf, upload } from "./files.js";
-import { chosen, onSubmit, post } from "./forms.js";
+import { byId, onSubmit, post } from "./forms.js";
+import { drafts, ready } from "./panels.js";
+import { complete, draft, say } from "./scenario.js";
+import { _ } from "./words.js";
 
-const form = document.querySelector("#new");
-const [editor, marks, flow, problems] = ["#yaml", "#marks", "#flow", "#problems"].map((id) => document.querySelector(id));
-const options = document.querySelector("#options");
+const form = byId("new");
 const fields = form.elements;
-const sources = fetch("/api/formats").then((response) => response.json());
 const typed = [...form.querySelectorAll("[name]:not([type=file])")];
-const drafts = history.state?.drafts ?? {};
-let seats = history.state?.seats ?? {};
-let latest = 0;
-let timer;
+const chosenFiles = () => [...fields.upload.files, ...fields.files.files];
+let lostFiles = history.state?.files ?? [];
 let saving;
 let delivery = {};
-
-async function check() {
-  const mine = ++latest;
-  const html = await (await post("/flow", { format: fields.format.value, scenario: editor.value })).text();
-  if (mine !== latest) return;
-  const result = new DOMParser().parseFromString(html, "text/html").body;
-  const errors = [...result.querySelectorAll(".error")];
-  const wrong = new Set(errors.map((error) => Number(error.dataset.line)));
-  const lines = editor.value.split("\n").map((_, place) => {
-    return Object.assign(document.createElement("div"), { className: wrong.has(place + 1) ? "wrong" : "" });
-  });
-  marks.replaceChildren(...lines);
-  marks.scrollTop = editor.scrollTop;
-  problems.replaceChildren(...errors);
-  flow.classList.toggle("stale", errors.length > 0);
-  if (errors.length) return;
-  flow.replaceChildren(...result.children);
-  options.hidden = !flow.querySelector("[data-takes-options]");
-  for (const select of flow.querySelectorAll("[data-seat]")) select.value = seats[select.dataset.seat] ?? "";
-}
-
-function recheck() {
-  check().catch((error) => (problems.textContent = error.message));
-}
-
-async function showFormat() {
-  const known = await sources;
-  editor.value = drafts[fields.format.value] ?? known[fields.format.value];
-  recheck();
-}
 
 function linesOf(field) {
   return field.value.split("\n").map((line) => line.trim()).filter(Boolean);
@@ -57,54 +26,55 @@ function keyFor(request) {
 
 // What is typed belongs to this entry of the browser's history: Back and Reload find it, and a new visit is empty.
 function remember() {
-  const values = typed.map((field) => (field.type === "checkbox" ? field.checked : field.value));
-  history.replaceState({ drafts, seats, values }, "");
+  const values = Object.fromEntries(typed.map(({ name, value }) => [name, value]));
+  history.replaceState({ drafts, values, files: [...lostFiles, ...chosenFiles().map(({ name }) => name)] }, "");
 }
 
-history.state?.values.forEach((value, place) => {
-  const field = typed[place];
-  field[field.type === "checkbox" ? "checked" : "value"] = value;
-  if (value) field.closest("details")?.setAttribute("open", "");
-});
-flow.addEventListener("change", () => (seats = chosen(form, "seat")));
-form.addEventListener("change", remember);
-form.addEventListener("input", () => {
+function rememberSoon() {
   clearTimeout(saving);
   saving = setTimeout(remember, 500);
-});
+}
+
+// A page cannot choose a file for its user, so it says which are gone.
+function showLostFiles() {
+  lostFiles = lostFiles.filter((lost) => !chosenFiles().some(({ name }) => name === lost));
+  const notice = _("The browser did not keep these files. Choose them again: {names}", { names: lostFiles.join(_(", ")) });
+  byId("lost-files").textContent = lostFiles.length ? notice : "";
+}
+
+for (const field of typed) {
+  const value = history.state?.values?.[field.name];
+  if (!value || (field === fields.format && value.startsWith("saved:"))) continue; // That option is not listed yet.
+  field.value = value;
+  field.closest("details")?.setAttribute("open", "");
+}
 listFiles(fields.upload);
 listFiles(fields.files);
-
-editor.addEventListener("input", () => {
-  drafts[fields.format.value] = editor.value;
-  clearTimeout(timer);
-  timer = setTimeout(recheck, 250);
-});
-editor.addEventListener("scroll", () => (marks.scrollTop = editor.scrollTop));
-fields.format.addEventListener("change", showFormat);
-showFormat();
+showLostFiles();
+form.addEventListener("change", showLostFiles);
+form.addEventListener("edited", rememberSoon);
+for (const event of ["change", "reopened"]) form.addEventListener(event, remember);
+addEventListener("beforeunload", remember);
+form.addEventListener("input", rememberSoon);
 
 onSubmit(form, async () => {
+  await ready;
+  if (!(await complete())) return;
+  say("");
   remember();
-  const files = [...fields.files.files];
-  if ([...files, ...fields.upload.files].reduce((sum, { size }) => sum + size, 0) > (form.dataset.limit * 2) / 3) {
-    throw new Error("The files are larger than the limit. Give the part that matters.");
+  if (chosenFiles().reduce((sum, { size }) => sum + size, 0) > (form.dataset.limit * 2) / 3) {
+    throw new Error(_("The files are larger than the limit. Give the part that matters."));
   }
-  const gates = new FormData(form).getAll("gates");
   const constraints = linesOf(fields.constraints);
   const body = {
+    ...draft(),
     question: fields.question.value,
-    format: fields.format.value,
-    scenario: editor.value,
     proposal: await proposalOf(fields),
-    files: await Promise.all(files.map(upload)),
-    options: options.hidden ? [] : linesOf(fields.options),
+    files: await Promise.all([...fields.files.files].map(upload)),
+    options: byId("options").hidden ? [] : linesOf(fields.options),
     background: fields.background.value || null,
     constraints: constraints.length ? constraints : null,
-    rounds: fields.rounds.value ? Number(fields.rounds.value) : null,
-    gates: gates.length ? gates : null,
     model: fields.model.value || null,
-    models: chosen(form, "seat"),
   };
   const response = await post("/api/debates", body, { "idempotency-key": keyFor(JSON.stringify(body)) });
   location.assign(`/debates/${(await response.json()).id}`);
