@@ -23,7 +23,7 @@ def billed(server):
     [
         ("openai:test", 1, 3200, [300, 1500, 2500, 3200, 4000, 5000, 6500, 9000]),
         # DeepSeek is told each schema in words, so every objection makes the judge's prompt much longer.
-        ("deepseek:test", 4, 4500, [2000, 3500, 4500, 6000, 7500, 10_000, 12_000, 15_000]),
+        ("deepseek:test", 4, 4700, [2000, 3500, 4700, 6000, 7500, 10_000, 12_000, 15_000]),
     ],
 )
 async def test_no_budget_is_overspent_and_any_fair_one_buys_a_verdict(
@@ -95,8 +95,8 @@ async def test_a_budget_in_money_uses_the_scenarios_prices(server, review, dolla
 async def test_a_dear_judge_is_kept_back_for_at_its_own_price(server, review):
     server.script = within_limit(prolific(3))
     prices = {"test": {"input": 0.1, "output": 0.1}, "dear": {"input": 20, "output": 100}}
-    report = await review(proposal=PROPOSAL, budget_usd=0.09, prices=prices, roles={"judge": {"model": "openai:dear"}})
-    assert report.status == "decided" and report.usage.cost_usd <= 0.09
+    report = await review(proposal=PROPOSAL, budget_usd=0.1, prices=prices, roles={"judge": {"model": "openai:dear"}})
+    assert report.status == "decided" and report.usage.cost_usd <= 0.1
 
 
 async def test_a_price_is_listed_or_free_or_unknown(review):

@@ -39,7 +39,7 @@ async def test_the_decision_and_what_to_do_come_first_and_the_evidence_below(ser
     server.script = script
     html = await page_of(proposal=PROPOSAL)
     assert re.findall(r"<h[12]>(.+?)<", html) == [
-        "Decision: revise", "Required changes", "Suggested wording", "Objections", "From first to final proposal",
+        "Decision: revise", "Required changes", "Objections", "From first to final proposal",
         "Actions", "By round", "Timeline", "Tokens used", "Transcript",
     ]  # fmt: skip
     assert re.findall(r'href="#(O\d)"', html) == ["O2", "O1", "O3"]

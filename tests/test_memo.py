@@ -50,8 +50,7 @@ def test_the_terminal_and_report_md_show_the_memo_and_the_html_opens_with_it(com
         "## Minor points",
         "- **Date the backups**. Later is never. (line 5)",
         "---",
-        "Objections: 3 upheld, 0 resolved, 0 dismissed. Point 1: O2, O1. "
-        f"`debate show {debate} --full` has each objection with its answer and ruling.\n",
+        f"Objections: 3 upheld, 0 dismissed. Point 1: O2, O1. To read them: `debate show {debate} --full`\n",
     ]
     assert (tmp_path / "out/report.md").read_text() == memo
     page = (tmp_path / "out/report.html").read_text()
@@ -124,13 +123,27 @@ def test_only_a_low_point_can_be_left_to_the_full_report_and_it_is_still_named(c
     assert "O3" in [action["objection"] for action in command("show", "last", "--json").json["verdict"]["actions"]]
 
 
-def test_the_judge_can_leave_out_a_quote_and_suggest_wording(command, server, plan):
-    more = {"groups": [HASH | {"quote_from": ""}, BACKUPS], "wording": "Use:\n```py\nif a:\n    hash(b)\n```"}
-    server.script = always("judge", lambda request: judgement(request) | more)
+def test_the_judge_can_leave_out_a_quote_and_give_code_to_paste(command, server, plan):
+    server.script = groups(HASH | {"quote_from": "", "change": "Use:\n```py\nif a:\n    hash(b)\n```"}, BACKUPS)
     memo = command("run", "--proposal", plan).out
     assert "<pre>if a:\n    hash(b)</pre>" in command("show", "last", "--html").out
     assert "plain text" not in memo
-    assert "## Suggested wording\n\nUse:\n\n```text\nif a:\n    hash(b)\n```" in memo
+    assert "**Smallest change**: Use:\n\n```text\nif a:\n    hash(b)\n```" in memo
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("plan.md", r"It must not log `*a*`, a\*b\*c or \*args, ever."),
+        ("plan.py", r"It \*must not\* log `*a*`, a\*b\*c or \*args, _ever\_."),
+    ],
+)
+def test_a_quote_from_prose_is_shown_without_its_marks_of_emphasis(command, server, tmp_path, name, shown):
+    line = "It *must not* log `*a*`, a*b*c or *args, _ever_."
+    (plan := tmp_path / name).write_text(line)
+    raises = lambda request: challenge(request, objection("It logs.", line))  # noqa: E731
+    server.script = always("correctness", raises)
+    assert f"> {shown} (line 1)" in command("run", "--proposal", plan, "--rounds", "1").out
 
 
 def test_numbered_steps_stay_apart_and_a_heading_becomes_plain_text(command, server, plan):
@@ -138,7 +151,7 @@ def test_numbered_steps_stay_apart_and_a_heading_becomes_plain_text(command, ser
     assert "\n\nOrder\n\n3. Hash.\n4. Delete \\<b>.\n\n" in command("run", "--proposal", plan).out
 
 
-def test_a_severity_that_the_judge_lowers_is_shown_with_the_reason(command, server, plan, tmp_path):
+def test_a_severity_that_the_judge_lowers_is_named_and_the_full_report_has_the_reason(command, server, plan, tmp_path):
     def script(request):
         if request.seat == "risk" and not request.ids("follow_ups"):
             return challenge(request, objection(*reversed(FLAWS["risk"]), severity="high"))
@@ -148,8 +161,10 @@ def test_a_severity_that_the_judge_lowers_is_shown_with_the_reason(command, serv
     result = command("run", "--proposal", plan, "--fail-on", "high", "--out", tmp_path / "out")
     assert result.status == 0
     for text in (result.out, (tmp_path / "out/report.html").read_text()):
-        assert "O2 was raised as high and ruled low: Only test accounts." in text
-    assert "O2 was raised as high and ruled low" in command("show", "last", "--full").out
+        assert "Lowered from high: O2" in text
+    full = command("show", "last", "--full").out
+    assert "O2 was raised as high and ruled low" in full
+    assert "Only test accounts." in full
 
 
 def test_an_edit_that_cannot_be_applied_is_reported(command, server, plan):

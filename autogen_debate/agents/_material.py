@@ -108,7 +108,8 @@ def thread(objection: Objection, transcript: Transcript, *, for_its_author: bool
         agreed = answer.applied and answer.follow_up is not None and answer.follow_up.status == "resolved"
         if answer.defence and not (for_its_author and answer.applied):
             lines.append(f"Defence: {answer.defence}")
-        lines.append(f"Answer ({answer.position})" + ("" if agreed else f": {answer.reason}"))
+        explained = not agreed and (edits or not answer.applied)
+        lines.append(f"Answer ({answer.position})" + (f": {answer.reason}" if explained else ""))
         if answer.applied and answer.edit and edits:
             lines.append(f"Edit: {_edit_text(answer.edit, objection.quote)}")
         elif answer.stance == "fixed" and not answer.applied:

@@ -28,7 +28,6 @@ review:
       do_not: [praise the proposal, object to wording]
       procedure: null
   decisions: {approve: it is sound as it stands, reject: no change can save it}
-  max_objections: null
 roundtable:
   roles:
     advocate: {procedure: null}

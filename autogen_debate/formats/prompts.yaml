@@ -65,19 +65,19 @@ propose: |
 
 challenge: |
   {% if sweep and allowance %}
-  This is the sweep. Everything listed above is already found: do not raise it again in any words. Think what the best expert in the field would say of this proposal, go through it once more, part by part and figure by figure, and raise what the list misses. A plain omission that any user would meet counts for more than a rare case. Start from your own steps, since the others are sweeping too. Raise only what should be mended first, or a plain error of fact. An empty list is right if nothing like that is left.
+  This is the sweep. Everything listed above is already found: do not raise it again in any words. Think what the best expert in the field would say of this proposal, go through it once more, part by part and figure by figure, and raise what the list misses. Look hardest at the sections, claims and open questions that nobody has touched. A plain omission that any user would meet counts for more than a rare case. Start from your own steps, since the others are sweeping too. Raise only what should be mended first, or a plain error of fact. An empty list is right if nothing like that is left.
   {% if submitted %}
   Object only to the proposal as submitted. A flaw in an edit belongs in your follow-up.
   {% endif %}
   {% endif %}
   What is missing counts as much as what is wrong. Use what you know of the field: how the things that it names really behave, and what has been tried before. Before you raise a point, check that the text does not deal with it elsewhere.
-  {{ "Give" if rereads else "Cover as much ground as you can, the ordinary before the rare. Give" }} each point only the words that it needs: a grave one its argument and a case, a plain one a line. All that one rule leaves undefined is one objection, which lists it. So are all the slips of wording.
+  {{ "Give" if rereads else "Cover as much ground as you can, the ordinary before the rare. Give" }} each point only the words that it needs: a grave one its argument and a case, a plain one a line, and nothing twice. All that one rule leaves undefined is one objection, which lists it. So are all the slips of wording.
   Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:
   {% if follow_ups %}
   - follow_ups: for {{ follow_ups | join(", ") }}, your reason (a few words if you agree), then the status: resolved only if the answer really settles it, else open
   {% endif %}
   - objections: gravest first, one for each cause,
-    - quote: the words of the proposal that hold the flaw, exactly and no more than needed; empty if the flaw is that something is missing
+    - quote: the sentence, clause or line of the proposal that holds the flaw, exactly; empty if the flaw is that something is missing
   {% if asks_where %}
     - where: if that occurs more than once, the file, and the line or the heading above it; else ""
   {% endif %}
@@ -119,12 +119,13 @@ rule: |
   Judge the proposal as submitted: a flaw that the proposer has fixed since is upheld, and one that only such a fix brings in is dismissed.
   {% endif %}
   {% if groups %}
-  Your reason and your groups are the review that the author gets, and it must be better than the one that you would have written alone. So first settle what you would insist on had you read only the proposal. Keep those priorities and your own advice, add from the debate what you would have missed, and add any point of your own to the group where it belongs. A defence that is not in the text does not make a gap in the text smaller.
-  The author knows the proposal and has not seen this debate, so name no ids, seats or edits. Write as a direct and expert colleague would:
-  - Make it easy to scan. Use short, natural sentences, and paragraphs of two or three with a blank line between them. Put names from code in backticks. Put parallel items, the steps of a failing case, and a change of more than one step in a list, on lines that start with "- ".
-  - Keep each point to one concern. Give the fact, figure or example that proves it, and leave out rare cases altogether: a hint at one only puzzles.
-  - Recommend, and do not merely ask: say which way you would settle a question, and why. Design no new mechanism, and say so where a change narrows a risk but cannot remove it.
-  - Require few changes, seldom more than six. In all, about {{ 450 if rereads else 900 }} words suit a proposal of several pages, and fewer a short or sound one.
+  Your reason and your groups are the review that the author gets. Write the one that you would write if a colleague had sent you only the proposal and asked what must change: your own points, priorities and advice, in your own voice. Then make it better with what the debate found and you had missed. The objections are other readers' notes, so take their facts but not their wording, and use a fix of theirs only if you would have advised it yourself. A defence that is not in the text does not make a gap in the text smaller.
+  The author knows the proposal and has not seen this debate, so name no ids, seats or edits.
+  - It must be understood at one reading. Explain a hard point with a small example, in whole and natural sentences, and never pack several thoughts into one. Use short paragraphs with a blank line between them, backticks for names from code, and lines that start with "- " for parallel items.
+  - Each point is one concern, which its title names: a second flaw never hides under it. Require only what you would refuse the proposal over, seldom more than six or seven changes. Add the five or so minor points that are most worth the author's time, where kindred ones share a line.
+  - A flaw in what the text says, claims or asks for an opinion on counts for more than a wish for something further. Claim no more than the text shows: where it is silent, say what could happen, and where it partly deals with a point, say so.
+  - Recommend, and do not merely ask: say in plain words the least that would work, with a list if it has several parts. Where the fix is a sentence of the text or a few lines of code, give them, ready to paste. Your changes must agree with each other and with your case, need nothing undefined, and open no new hole.
+  - In all, about {{ 450 if rereads else 900 }} words suit a proposal of several pages, and fewer a short or sound one.
   {% endif %}
   Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:
   {% if ids %}
@@ -138,24 +139,21 @@ rule: |
   {% endif %}
   {% if groups %}
   - overlooked: in a few words each, what you would tell the author that no objection says. Work those that matter into your groups
-  - groups: every upheld objection in exactly one group, with those of one cause together. First comes what is most basic or would do most harm,
+  - groups: every upheld objection in exactly one group, with those that one change mends together. First comes what is most basic or would do most harm,
     - objections: their ids
-    - quote_from: the id of the one whose quote, read by itself, plainly shows the flaw; else empty, as when something is missing
+    - quote_from: the id of the one whose quote, read by itself, is a whole thought and plainly shows the flaw; else empty, as when something is missing
     - title: what to do, as a short imperative
-    - weight: required (left as it is, this undermines the case for the proposal, breaks or endangers something, or leaves those who carry it out to guess at what matters; a sound proposal has none), minor (it would make it better) or remote (true, but too rare or marginal to be worth the author's time)
-    - reason: what is wrong and why it matters, without repeating the quote, which is shown above it. If minor, a plain sentence or two that stand by themselves. If remote, empty
+    - weight: required (left as it is, this undermines the case for the proposal, breaks or endangers something, or leaves those who carry it out to guess at what matters; a sound proposal has none), minor (it would make it better) or remote (true, but too rare, routine or marginal to be worth the author's time)
+    - reason: what is wrong and why it matters, without repeating the quote, which is shown above it. If minor, one or two short sentences that add to the title. If remote, empty
     - change: if required, the smallest change that works; else empty
   {% if branch %}
     - edit: if one small edit at the quoted place is the whole change, the code to find there, exactly and without the diff's marks, and the code to replace it with; else null
-  {% endif %}
-  {% if not branch %}
-  - wording: if the proposal has a short specification, rule or interface that your changes affect, that part rewritten and ready to paste, with nothing in it that your review has not explained; else empty. What it spells out, a change need only name
   {% endif %}
   {% endif %}
   {% if last %}
   - key_decisions, assumptions, risks: the one or two main choices that the debate settled, things taken for granted, and risks that remain after the changes
   - missing_information: facts that you needed and were not given
-  - reason: your case, in one short and plain paragraph: what should be done, the main reason, and what is sound and should stay
+  - reason: your case, in one short and plain paragraph: what should be done, the main reason, and what is sound and should stay{{ ". If changes are required, end with the decision to take first, because the others depend on it or it cannot be undone" if groups }}
   - decision: {% for value, meaning in decisions.items() %}{{ value }} ({{ meaning }}){{ ", " if not loop.last }}{% endfor %}
   {% endif %}
 

@@ -1,16 +1,22 @@
 """The standing objections, grouped and ranked. The judge proposes the groups, and code sees that none is lost."""
 
+from pydantic import computed_field
+
 from ._ledger import Ledger, Objection
 from ._moves import SEVERITIES, Group, Location, Mend, Severity, Weight
 
 
 class CheckedGroup(Group):
-    required: bool
     severity: Severity
     quote: str
     location: Location | None
     ruled: bool
     """False if one of its objections came after the last ruling."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def required(self) -> bool:
+        return self.weight == "required"
 
 
 def checked_groups(ledger: Ledger, decision: str) -> list[CheckedGroup]:
@@ -38,7 +44,6 @@ def checked_groups(ledger: Ledger, decision: str) -> list[CheckedGroup]:
                 objections=[key for item in members for key in (item.id, *repeats.get(item.id, ()))],
                 title=group.title,
                 weight=weight,
-                required=weight == "required",
                 reason=group.reason if place < len(written) or weight == "required" else "",
                 change=group.change or _alone(members[0]).change,
                 edit=group.edit,
@@ -56,7 +61,7 @@ def lone_group(objection: Objection) -> CheckedGroup:
     """For a debate with no verdict, and so with no groups."""
     cited = objection.model_dump(include={"severity", "quote", "location"})
     group, ruled = _alone(objection), objection.status == "upheld"
-    return CheckedGroup(**group.model_dump(), **cited, required=group.weight == "required", ruled=ruled)
+    return CheckedGroup(**group.model_dump(), **cited, ruled=ruled)
 
 
 def _can_be_required(objection: Objection) -> bool:

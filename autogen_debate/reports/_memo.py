@@ -6,8 +6,8 @@ from ..record import CheckedGroup, Choice, Report, Verdict
 from ._decision import readings
 from ._layout import blocks
 from ._markdown import Writer
-from ._markup import bullets, escape, fenced
-from ._phrases import headline, is_review, lowered, minor_point, place, tally
+from ._markup import escape, fenced
+from ._phrases import as_read, headline, is_review, lowered, minor_point, place, tally
 from ._progress import count_line, group_state, mended_points, version_lines, waived_points
 
 
@@ -51,9 +51,6 @@ class _MemoWriter(Writer):
             yield f"## {self.say('reasons_against' if verdict.decision == 'reject' else 'required_changes')}"
         for number, group in enumerate(required, 1):
             yield from self.change(number, group)
-        if required and verdict.wording.strip():
-            yield f"## {self.say('suggested_wording')}"
-            yield from self.paragraphs(verdict.wording)
         yield from self.section(
             "minor_points", (self.minor(group) for group in verdict.groups if group.weight == "minor")
         )
@@ -95,7 +92,7 @@ class _MemoWriter(Writer):
         notes = "; ".join(self.notes(group))
         yield f"### {number}. {escape(group.title)}" + (f" ({notes})" if notes else "")
         if group.quote:
-            yield f"> {escape(group.quote)} ({escape(place(group, self.report))})"
+            yield f"> {escape(as_read(group))} ({escape(place(group, self.report))})"
         yield from self.argument(group)
 
     def argument(self, group: CheckedGroup) -> Iterator[str]:
@@ -126,9 +123,6 @@ class _MemoWriter(Writer):
         if remote := [key for group in groups if group.weight == "remote" for key in group.objections]:
             behind.append(self.say("behind_remote", ids=", ".join(remote)))
         full = self.say("see_full", id=report.id) if self.stored else ""
-        yield stop.join([tally(report), *behind, full]).rstrip()
-        notes = lowered(report)
+        yield stop.join(filter(None, [tally(report), *behind, lowered(report), full]))
         if report.proposal and report.proposal.unapplied:
-            notes.append(self.say("unapplied", ids=", ".join(report.proposal.unapplied)))
-        if notes:
-            yield bullets(map(escape, notes))
+            yield escape(self.say("unapplied", ids=", ".join(report.proposal.unapplied)))

@@ -1,10 +1,17 @@
 """Plain sentences about a report, for any kind of page."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import partial
 
-from ..record import SEVERITIES, CheckedGroup, Intervention, Objection, Report, label, say
+from ..record import SEVERITIES, CheckedGroup, Intervention, Objection, Report, Severity, label, say
 from ._layout import flattened
+
+_CODE_OR_EMPHASIS = re.compile(
+    r"`+[^`]*`+|(?<![^\s(])(?P<mark>\*\*?|_)(?P<words>[^\W_](?:[^*_`]*[^\s*_`])?)(?P=mark)(?![^\s.,:;!?)])"
+)
 
 
 def headline(report: Report) -> str:
@@ -54,9 +61,9 @@ def is_review(report: Report) -> bool:
 
 def tally(report: Report) -> str:
     counts = Counter(item.status for item in report.objections if item.repeats is None)
-    ruled = say(report.language, "tally", **{key: counts[key] for key in ("upheld", "resolved", "dismissed")})
-    unruled = counts["open"] + counts["frozen"]
-    return ruled + (say(report.language, "tally_open", open=unruled) if unruled else "")
+    ruled = say(report.language, "tally", upheld=counts["upheld"], dismissed=counts["dismissed"])
+    rest = {"resolved": counts["resolved"], "open": counts["open"] + counts["frozen"]}
+    return ruled + "".join(say(report.language, f"tally_{key}", **rest) for key, count in rest.items() if count)
 
 
 def place(cited: Objection | CheckedGroup, report: Report) -> str:
@@ -69,42 +76,39 @@ def place(cited: Objection | CheckedGroup, report: Report) -> str:
     return say(report.language, "line" if is_submitted else "at_line", source=where.source, line=where.line)
 
 
+def _changed(report: Report) -> Iterator[tuple[Objection, Severity]]:
+    """Each objection whose severity the judge changed, and the gravest that it or a repeat was raised with."""
+    lightest_first = sorted(report.objections, key=lambda item: -SEVERITIES.index(item.raised_severity))
+    gravest = {item.repeats or item.id: item.raised_severity for item in lightest_first}
+    for item in report.objections:
+        if item.ruling and item.status == "upheld" and gravest.get(item.id, item.severity) != item.severity:
+            yield item, gravest[item.id]
+
+
 def severity_changes(report: Report) -> dict[str, str]:
-    """What the judge did to the severity of each objection that it changed. A repeat may have raised it first."""
-    language, gravest = report.language, _gravest_raised(report)
+    named = partial(label, report.language)
     return {
-        item.id: say(
-            language,
-            "severity_changed",
-            id=item.id,
-            raised=label(language, gravest[item.id]),
-            ruled=label(language, item.severity),
-        )
-        for item in report.objections
-        if item.ruling and item.status == "upheld" and gravest.get(item.id, item.severity) != item.severity
+        item.id: say(report.language, "severity_changed", id=item.id, raised=named(raised), ruled=named(item.severity))
+        for item, raised in _changed(report)
     }
 
 
-def _gravest_raised(report: Report) -> dict[str, str]:
-    lightest_first = sorted(report.objections, key=lambda item: -SEVERITIES.index(item.raised_severity))
-    return {item.repeats or item.id: item.raised_severity for item in lightest_first}
+def lowered(report: Report) -> str:
+    """The high objections that the judge made light of. One that is medium and still required needs no warning."""
+    groups = report.verdict.groups if report.verdict else []
+    required = {key for group in groups if group.required for key in group.objections}
+    ids = ", ".join(
+        item.id
+        for item, raised in _changed(report)
+        if raised == "high" and not (item.severity == "medium" and item.id in required)
+    )
+    return ids and say(report.language, "lowered", ids=ids)
 
 
-def lowered(report: Report) -> list[str]:
-    """The high objections that the judge lowered: these change what `--fail-on` does.
-
-    Each has its reason, unless it went down one step and is still required.
-    """
-    changes, gravest, language = severity_changes(report), _gravest_raised(report), report.language
-    group_of = {key: group for group in (report.verdict.groups if report.verdict else []) for key in group.objections}
-    notes, still_required = [], []
-    for item in report.objections:
-        if item.id in changes and item.ruling and gravest[item.id] == "high" and (group := group_of.get(item.id)):
-            if group.required and item.severity == "medium":
-                still_required.append(item.id)
-            else:
-                notes.append(f"{changes[item.id]}{say(language, 'colon')}{item.ruling.reason}")
-    return notes + ([say(language, "lowered_to_medium", ids=", ".join(still_required))] if still_required else [])
+def as_read(group: CheckedGroup) -> str:
+    """A quote from marked-up prose, without the marks of emphasis that its readers never see."""
+    is_prose = group.location is not None and group.location.source.lower().endswith((".md", ".markdown", ".rst"))
+    return _CODE_OR_EMPHASIS.sub(lambda found: found["words"] or found[0], group.quote) if is_prose else group.quote
 
 
 def minor_point(group: CheckedGroup, language: str) -> tuple[str, str]:

@@ -20,14 +20,15 @@ from ...models import (
     schema_in_words,
     text,
 )
-from ...record import SEVERITIES, Decision, Judgement, Objection, Weight, can_reject, checked_groups, one_line
+from ...record import SEVERITIES, Decision, Judgement, Objection, Weight, can_reject, one_line
 from .._chunks import Chunk
 from .._context import Fault, Reply, Task
 from .._material import carried_thread, thread
 from .._person import filled
 from ._base import BOOLEAN, Handler
+from ._mends import MEND, check_against_changes, faults_of_later_ruling
 
-MEMO_KEYS = {"overlooked", "groups", "wording"}
+MEMO_KEYS = {"overlooked", "groups"}
 ASSIGNMENT = {"owner": nullable(text()), "due": nullable(text())}
 RULING = record(
     reason=text(),
@@ -36,14 +37,6 @@ RULING = record(
     change=nullable(text()),
     check=nullable(text()),
     **ASSIGNMENT,
-)
-MEND = record(
-    quote=optional(text()),
-    removed=optional(text()),
-    reason=text(),
-    result=one_of(("standing", "partly", "mended", "cannot_tell")),
-    severity=nullable(one_of(SEVERITIES)),
-    change=nullable(text()),
 )
 ONE_RULING = record(rulings=record(O10=RULING))
 """To estimate what each objection adds to a judge's prompt."""
@@ -98,10 +91,9 @@ class RuleHandler(Handler[Judgement], kind="rule"):
             change=optional(text(2)),
             **({"edit": edit} if self.header.git else {}),
         )
-        wording = {} if self.header.git else {"wording": optional(text(4))}  # A branch gets an edit for each point.
         # Only there to make the judge look past the ledger. What it finds goes into the groups.
         overlooked = optional(listed(text(1), self.list_length))
-        return {"overlooked": overlooked, "groups": optional(listed(group, len(known))), **wording}
+        return {"overlooked": overlooked, "groups": optional(listed(group, len(known)))}
 
     def decides(self, chunk: Chunk) -> bool:
         return not chunk.partial
@@ -164,45 +156,16 @@ class RuleHandler(Handler[Judgement], kind="rule"):
                 item.owner = item.owner if locate(item.owner or "", sources) else None
                 item.due = item.due if locate(item.due or "", sources) else None
         if self.ledger.carried:
-            self._check_against_changes(judgement)
+            check_against_changes(judgement, self.ledger, self.changes, sources[:1], by_person=self.role.person)
         return judgement
 
-    def _check_against_changes(self, judgement: Judgement) -> None:
-        for mend in judgement.earlier.values():
-            mend.location = locate(mend.quote, self.sources()[:1])
-            claimed = mend.result in ("mended", "partly") and not self.role.person  # A person types no quote.
-            if claimed and not (self.changes.shows(mend.quote) or self.changes.took_out(mend.removed)):
-                mend.result, mend.unproven = "standing" if self.changes.none else "cannot_tell", True
-        for key, ruling in judgement.rulings.items():
-            read_before = self.ledger.rereads(self.ledger.objections[key].raised_by)
-            ruling.already_there = read_before and (ruling.already_there or self.changes.none)
-
     def faults(self, move: Judgement, task: Task) -> Iterator[Fault]:
-        if ids := ", ".join(key for key, mend in move.earlier.items() if mend.unproven):
-            correction = (
-                f"for {ids}, quote is no new or moved passage of the proposal, and removed is none that is gone. "
-                "Copy one passage from the changes, word for word; if no change mends the flaw, it is standing"
-            )
-            yield Fault("mend", correction, ids)
-        elif self._requires_only_what_passed(move):
-            correction = (
-                "it asks for a revision only over points that were minor or already there, and are not high. "
-                "Those are not required: decide again"
-            )
-            yield Fault("late", correction)
-        elif move.decision and move.decision.decision == "reject" and not self.role.person:
+        yield from faults_of_later_ruling(move, self.ledger)
+        if move.decision and move.decision.decision == "reject" and not self.role.person:
             after = self.ledger.copy()
             after.rule(move, in_argument=False)
             if not can_reject(self.transcript, after):
                 yield Fault("groundless", "it rejects, but no objection stands. Uphold a valid one, or decide again")
-
-    def _requires_only_what_passed(self, move: Judgement) -> bool:
-        if not (self.ledger.carried and move.decision and move.decision.decision == "revise"):
-            return False
-        after = self.ledger.copy()
-        after.rule(move, in_argument=False)
-        still_required = any(group.required for group in checked_groups(after, "revise"))
-        return any(group.weight == "required" for group in move.groups) and not still_required
 
     def describe(self, move: Judgement) -> list[str]:
         say = self.transcript.say

@@ -2,7 +2,7 @@ name: review
 description: Three challengers attack a proposal, its proposer answers and revises, and a judge rules.
 
 rounds: 2
-max_objections: 6
+max_objections: 5
 on_embedded: {rounds: 1, max_objections: 4}
 close_when: [consensus, repetition]
 

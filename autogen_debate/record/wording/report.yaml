@@ -4,8 +4,9 @@ decision: {en: "Decision: {decision}", zh: "结论：{decision}"}
 no_verdict: {en: No verdict, zh: 未作出裁决}
 question: {en: Question, zh: 议题}
 tally:
-  en: "Objections: {upheld} upheld, {resolved} resolved, {dismissed} dismissed"
-  zh: "异议：成立 {upheld} 项，已解决 {resolved} 项，驳回 {dismissed} 项"
+  en: "Objections: {upheld} upheld, {dismissed} dismissed"
+  zh: "异议：成立 {upheld} 项，驳回 {dismissed} 项"
+tally_resolved: {en: ", {resolved} resolved", zh: "，已解决 {resolved} 项"}
 tally_open: {en: ", {open} not ruled on", zh: "，未裁决 {open} 项"}
 warnings: {en: Warnings, zh: 警告}
 heading_upheld: {en: Upheld objections, zh: 成立的异议}
@@ -74,7 +75,6 @@ colon: {en: ": ", zh: "："}
 proposal_title: {en: Proposal, zh: 方案}
 required_changes: {en: Required changes, zh: 必须修改}
 reasons_against: {en: Reasons, zh: 主要理由}
-suggested_wording: {en: Suggested wording, zh: 建议措辞}
 minor_points: {en: Minor points, zh: 次要问题}
 smallest_change: {en: Smallest change, zh: 最小改动}
 line: {en: "line {line}", zh: "第 {line} 行"}
@@ -83,13 +83,13 @@ behind_remote: {en: "Upheld, but too remote to list: {ids}", zh: "成立但过�
 not_ruled: {en: not ruled on, zh: 未经裁决}
 judge_held: {en: "The judge had decided {decision}", zh: "裁判原本的结论是{decision}"}
 severity_changed: {en: "{id} was raised as {raised} and ruled {ruled}", zh: "{id} 提出时严重度为{raised}，裁定为{ruled}"}
-lowered_to_medium: {en: "Raised as high and ruled medium: {ids}", zh: "提出时严重度为高，裁定为中：{ids}"}
+lowered: {en: "Lowered from high: {ids}", zh: "严重度由高下调：{ids}"}
 unapplied:
   en: "The proposer's edits for {ids} could not be applied, so the revised text lacks them."
   zh: "提案方针对 {ids} 的修改未能应用，修订稿中没有这些修改。"
 see_full:
-  en: "`debate show {id} --full` has each objection with its answer and ruling."
-  zh: "每条异议的答复与裁决见 `debate show {id} --full`。"
+  en: "To read them: `debate show {id} --full`"
+  zh: "查看各条异议：`debate show {id} --full`"
 full_stop: {en: ". ", zh: "。"}
 
 # Versions
