@@ -66,7 +66,7 @@ def test_a_panel_is_made_in_chinese_by_keyboard_on_a_phone_and_the_command_runs_
     expect(page.locator(".phase strong")).to_have_text(["提案", "作答", "质疑", "裁决"])
     expect(page.get_by_role("button", name="上移“作答”")).to_be_focused()
     page.get_by_label("最多辩论几轮").fill("0")
-    page.keyboard.press("Tab")
+    page.get_by_role("button", name="开始辩论").click(delay=500)  # The refusal comes before the click ends.
     expect(page.get_by_role("alert")).to_have_text("轮数为 0 时质疑方无法发言，请至少设为 1。")
     expect(page.get_by_label("最多辩论几轮")).to_have_value("2")
     page.get_by_label("最多辩论几轮").fill("1")
@@ -84,7 +84,7 @@ def test_a_panel_is_made_in_chinese_by_keyboard_on_a_phone_and_the_command_runs_
         run = pool.submit(command, "run", "要分片吗？", "--scenario", download.value.path(), "--json").result()
     assert (run.status, run.json["gate"]["trigger"], run.json["format"]) == (3, "sign_off", "合规/评审")
     [risk], [lawyer] = ([r for r in server.requests if text in str(r.body)] for text in ("会泄露什么", "哪些地方违法"))
-    assert (risk.model, lawyer.model) == ("strong", "test")
+    assert (risk.model, lawyer.model, len(web.get("/api/debates").json)) == ("strong", "test", 1)
 
 
 def test_the_yaml_and_the_editor_stay_in_step_through_a_drag_a_mistake_and_the_switch(page, web):

@@ -117,6 +117,7 @@ def test_no_english_is_left_around_a_debate_in_chinese(web, server):
         for part in page.select("script, main [lang], option[value^=O]"):  # The scripted model writes English.
             part.decompose()
         assert not SENTENCE.search(re.sub("|".join(map(re.escape, objections)), "", page.get_text("\n"))), path
+    assert all(text in pages[f"/debates/{decided}"] for text in ("方案评审 ·", "质疑，第 1 轮"))
     assert "模型账户余额不足" in pages[f"/debates/{failed}"]
 
 

@@ -46,6 +46,12 @@ def test_who_decided_and_when_stands_with_the_decision(web, command):
             assert re.search(line, web.get(path).out), path
 
 
+def test_a_decided_debates_page_starts_with_the_memo(web):
+    page = web.get("/debates/" + web.decided()).out
+    places = [page.index(part) for part in ("Decision: revise", 'class="card memo"', "What next", 'id="O1"')]
+    assert places == sorted(places)
+
+
 def test_an_unheard_seat_is_named_above_the_gates_buttons(web, server):
     assert 'id="unheard"' not in web.get("/debates/" + web.decided(gates=["after:propose"])).out
     server.script = always("risk", error(400, "Broken"))

@@ -34,7 +34,7 @@ _PLACE = re.compile(r"([^\s:]+(?: [^\s:]+)??)(?:, line (\d+))?: (.+)")
 def chinese(*sections: str) -> dict[str, str]:
     texts = (
         (files(__package__) / "zh" / f"{name}.yaml").read_text("utf-8")
-        for name in sections or ("pages", "values", "formats", "api")
+        for name in sections or ("pages", "values", "api")
     )
     entries: dict[str, str] = yaml.load("".join(texts), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     return entries
@@ -59,8 +59,12 @@ class Words:
         return (chinese().get(text, text) if self.language == "zh" else text).format(**values)
 
     def known(self, text: str) -> str:
-        """A text that may be ours, such as a format's description. Anyone else's stays as it is."""
+        """A heading or a description that comes from another package."""
         return chinese().get(one_line(text), text) if self.language == "zh" else text
+
+    def built_in(self, text: str) -> str:
+        """A scenario's text. Unless it is a built-in format's, it stays as it is."""
+        return chinese("formats").get(text, text) if self.language == "zh" else text
 
     def value(self, value: str) -> str:
         """A decision, a status or a kind of alert."""
@@ -69,7 +73,7 @@ class Words:
         return self.known(value.replace("_", " "))
 
     def phase(self, name: str) -> str:
-        return chinese().get(f"phase {name}", name) if self.language == "zh" else name
+        return chinese("formats").get(f"phase {name}", name) if self.language == "zh" else name
 
     def for_scripts(self) -> dict[str, str]:
         return chinese("scripts") if self.language == "zh" else {}

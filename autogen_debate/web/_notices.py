@@ -1,7 +1,7 @@
 """What a debate's page must say beside the report, before a person acts."""
 
-from ..record import Absence, Report, Transcript, base_language, describe_absences, say
-from ._language import Words, values_in
+from ..record import Absence, Report, Transcript, describe_absences
+from ._language import Words
 
 
 def unheard(transcript: Transcript, report: Report) -> list[str]:
@@ -47,18 +47,3 @@ def remedies(transcript: Transcript, report: Report, _: Words) -> list[str]:
     absences = (event for event in transcript.events if isinstance(event, Absence))
     causes = (absence.cause for absence in absences if absence.at >= transcript.runs[-1].at)
     return list(dict.fromkeys(by_cause.get(cause, otherwise) for cause in causes))
-
-
-def without_flags(report: Report) -> Report:
-    """The warning about the embedded model is stored with advice for the command."""
-    _, parts = Words(base_language(report.language)), say(report.language, "small_model", model="{}").split("{}")
-    warnings = []
-    for warning in report.warnings:
-        if values := values_in(warning, parts):
-            warning = _(
-                "{model} is a small model, meant for trying things out: it misses flaws and makes some up. For a real "
-                "decision pick a stronger one, or ask whoever runs this server to offer one.",
-                model=values[0],
-            )
-        warnings.append(warning)
-    return report.model_copy(update={"warnings": warnings})

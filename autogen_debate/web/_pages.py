@@ -10,12 +10,13 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from ..formats import DEFAULT_FORMAT, format_names
 from ..history import compare, described, measure, with_versions
 from ..record import Call
-from ..reports import environment, report_values
+from ..reports import environment
 from . import _notices
 from ._api import Jobs, ServerSettings, get_stats
 from ._history import HistoryQuery, history_values
 from ._rendering import page, words_for
 from ._requests import MAX_REQUEST_BYTES
+from ._rewording import page_values
 from ._security import COOKIE, matches, session_for
 from ._versions import revised_text
 
@@ -60,12 +61,12 @@ def debate_page(
     """`seen` is how many answers there were on a page whose own answer was refused."""
     transcript = jobs.repository.transcript(debate)
     words = words_for(request)
-    report = _notices.without_flags(with_versions(jobs.repository, jobs.report(transcript)))
+    report = with_versions(jobs.repository, jobs.report(transcript))
     measures = measure(jobs.repository, [transcript.header.id])
     return page(
         request,
         "debate.html",
-        **report_values(transcript, report) | {"linked": True},
+        **page_values(transcript, report),
         position=len(transcript.events),
         seen=seen,
         has_revised=bool(revised_text(transcript, report)),

@@ -7,7 +7,8 @@ const [yaml, marks, flow, problems, undo] = ["yaml", "marks", "flow", "problems"
 const formats = byId("new").elements.format;
 let earlier = [];
 let sound = null; // The last YAML that had no mistake.
-let queue = Promise.resolve(true);
+let queue = Promise.resolve();
+let refused = false; // Since the last click or key, so that the person cannot have seen it yet.
 let waiting = 0;
 let latest = 0;
 let timer;
@@ -79,14 +80,15 @@ export async function edited(change) {
 
 // One at a time, each on the result of the one before. Resolves to whether it was made.
 export function change(what, done = "") {
-  async function make(othersMade) {
+  async function make() {
     try {
       const text = await edited(what);
       noteSound(text);
-      if (othersMade) say(done);
+      if (!refused) say(done);
       await setText(text);
       return true;
     } catch (error) {
+      refused = true;
       say("", error.message);
       await redraw();
       return false;
@@ -94,20 +96,14 @@ export function change(what, done = "") {
       flow.ariaBusy = String(--waiting > 0);
     }
   }
-  const before = waiting++ ? queue : Promise.resolve(true);
-  const made = before.then(make);
-  flow.ariaBusy = "true";
-  queue = Promise.all([before, made]).then((results) => results.every(Boolean));
-  return made;
-}
-
-async function settled() {
-  return waiting ? queue : true;
+  flow.ariaBusy = String(++waiting > 0);
+  return (queue = queue.then(make));
 }
 
 // Whether the YAML holds all that was asked for. If it does not, the bar says why.
 export async function complete() {
-  if (!(await settled())) return false;
+  await queue;
+  if (refused) return false;
   const seat = ["new-name", "new-focus"].map((id) => byId(id)?.value.trim()).some(Boolean);
   if (!seat || flow.inert || byId("add-seat").hidden) return true;
   say("", _("The new seat is not added yet. Press Add, or empty its fields."));
@@ -116,6 +112,7 @@ export async function complete() {
   return false;
 }
 
+for (const event of ["pointerdown", "keydown"]) addEventListener(event, () => (refused = false), { capture: true });
 yaml.addEventListener("input", () => {
   yaml.dispatchEvent(new Event("edited", { bubbles: true }));
   clearTimeout(timer);
@@ -123,7 +120,7 @@ yaml.addEventListener("input", () => {
 });
 yaml.addEventListener("scroll", () => (marks.scrollTop = yaml.scrollTop));
 undo.addEventListener("click", async () => {
-  await settled();
+  await queue;
   if (yaml.value === sound && earlier.length) sound = earlier.pop();
   say("");
   await setText(sound);
