@@ -113,6 +113,7 @@ def test_a_new_focus_drops_the_formats_steps_and_set_rounds_hold_for_the_embedde
     ("change", "message"),
     [
         (("move_phase", "verdict", 1, "argument"), "must rule after"),
+        (("move_phase", "answer", 3, "closing"), "must rule after"),
         (("move_phase", "propose", 1, "argument"), "before it is challenged"),
         (("remove_seat", "judge"), "cannot do without"),
         (("remove_seat", "nobody"), "no seat"),

@@ -9,7 +9,7 @@ from itertools import count
 from typing import Any
 
 from ..errors import ScenarioError
-from ..record import TRAITS, one_line
+from ..record import TRAITS, Kind, one_line
 from ._loader import format_names, from_format
 from ._parts import RESERVED_NAMES, Phase, Stage, listed
 from ._scenario import Scenario
@@ -199,13 +199,14 @@ def _unshared(value: Any) -> Any:
 
 
 def _check_order(scenario: Scenario) -> None:
-    """Orders that would run, but review nothing."""
+    """Orders that would run, but leave the proposal unchallenged or an objection without a ruling."""
 
     def places(phases: Sequence[Phase]) -> list[int]:
         return list(map(scenario.phases.index, phases))
 
-    challenges, proposals, rulings = (places(scenario.phases_that(kind)) for kind in ("challenge", "propose", "rule"))
+    kinds: tuple[Kind, ...] = ("propose", "challenge", "answer", "rule")
+    proposals, challenges, answers, rulings = (places(scenario.phases_that(kind)) for kind in kinds)
     if challenges and proposals and proposals[0] > challenges[0]:
         raise ScenarioError("A proposal must be made before it is challenged. Keep that order.")
-    if challenges and rulings[-1] < challenges[0]:
-        raise ScenarioError("The judge must rule after the objections are raised. Keep that order.")
+    if challenges and rulings[-1] < max([challenges[0], *answers]):
+        raise ScenarioError("The judge must rule after the objections are raised and answered. Keep that order.")

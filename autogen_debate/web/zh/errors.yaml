@@ -162,8 +162,8 @@ The debate cannot do without this seat. Add another with the same part first.:
 There is no seat {}. Look at the panel again.: 找不到席位 {0}，评审团可能已有变动。
 There is no phase {}. Look at the panel again.: 找不到阶段 {0}，流程可能已有变动。
 A proposal must be made before it is challenged. Keep that order.: 必须先有提案，才能质疑，这个顺序不能调换。
-The judge must rule after the objections are raised. Keep that order.:
-  必须先提出异议，再由裁判裁决，这个顺序不能调换。
+The judge must rule after the objections are raised and answered. Keep that order.:
+  必须先质疑、作答，再由裁判裁决，这个顺序不能调换。
 A panel needs a name of 1 to {} characters. Give one.: 请填写评审团名称，最多 {0} 个字符。
 "{} is a built-in format. Give the panel another name.": "{0} 是内置模式的名称，请换一个。"
 A panel called {} is saved already. Replace it, or give this one another name.:
