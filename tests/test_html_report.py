@@ -39,10 +39,10 @@ async def test_the_decision_and_what_to_do_come_first_and_the_evidence_below(ser
     server.script = script
     html = await page_of(proposal=PROPOSAL)
     assert re.findall(r"<h[12]>(.+?)<", html) == [
-        "Decision: revise", "Required changes", "Objections", "From first to final proposal",
-        "Actions", "By round", "Timeline", "Tokens used", "Transcript",
+        "Decision: revise", "Required changes", "The proposal with its objections", "Objections",
+        "From first to final proposal", "Actions", "By round", "Timeline", "Tokens used", "Transcript",
     ]  # fmt: skip
-    assert re.findall(r'href="#(O\d)"', html) == ["O2", "O1", "O3"]
+    assert re.findall(r'href="#(O\d)"', html.partition("The proposal with")[0]) == ["O2", "O1", "O3"]
     assert "Passwords are stored in <mark>plain text</mark>." in html
     assert "backups <del>later.</del><ins>nightly.</ins>" in html
     assert "Round 1 3 0% Round 2 2 33% End 0 0%" in words(html)

@@ -6,7 +6,7 @@ from ._diffs import diff_lines
 from ._git import path_in_repository
 from ._passages import section, sentences, split_sentences, statements, terms, title
 from ._patches import is_diff
-from ._quotes import is_quoted, locate
+from ._quotes import FILE_HEADING, cited_lines, is_quoted, locate, span_of
 from ._reader import Reader, expanded, joined_text, read_bytes
 from ._retrieval import Background
 from ._rows import Row, Rows

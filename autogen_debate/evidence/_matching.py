@@ -4,10 +4,11 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from ..record import Span
 from ._diffs import diff_lines
 
 # With no bound, words picked from all over a long text would pass for a quote.
@@ -20,12 +21,16 @@ _LINE_MARKS = re.compile(r"^[ \t]*(?:[-+>#]+|//+)")
 # Models rewrap lines, straighten quotes and drop markup when they quote; none of that changes the words.
 _FOLDED = str.maketrans("‐‑–—，。：；！？（）", "----,.:;!?()", "*_`\"'“”‘’「」")
 _FORMATTING = re.compile("</?(?:u|mark|red|orange|yellow|green|blue|purple)>")
+_CHARACTER = re.compile(f"{_FORMATTING.pattern}|.[\u0300-\u036f\u1160-\u11ff\u3099\u309a]*")
 
 
 class Match(NamedTuple):
     first: int
     last: int
     """The lines that the quote runs over, from 1."""
+    head: int = 0
+    tail: int = 0
+    """The folded characters from its start, and from its end, to the end of that line. No line mark changes these."""
 
 
 def fold(text: str) -> str:
@@ -52,8 +57,8 @@ class _Reading:
         while start >= 0:
             end = self._end(parts, start)
             if end is not None:
-                line = bisect_right(self._ends, start)
-                yield Match(line + 1, bisect_right(self._ends, end - 1) + 1)
+                line, last = bisect_right(self._ends, start), bisect_right(self._ends, end - 1)
+                yield Match(line + 1, last + 1, self._ends[line] - start, self._ends[last] - end)
                 start = self._ends[line] - 1
             start = self.text.find(parts[0], start + 1)
 
@@ -100,6 +105,18 @@ class TextIndex:
         if len(parts) > 1:  # Of the starts from which an ellipsis reaches one end, the nearest is meant.
             found = {match.last: match for match in sorted(found.values())}
         return sorted(found.values())
+
+    def span(self, match: Match) -> Span:
+        first, last = _unfolded(self.lines[match.first - 1]), _unfolded(self.lines[match.last - 1])
+        start, end = first[max(len(first) - match.head, 0)][0], last[max(len(last) - match.tail - 1, 0)][1]
+        return self.starts[match.first - 1] + start, self.starts[match.last - 1] + end
+
+
+@lru_cache(maxsize=4)
+def _unfolded(line: str) -> list[Span]:
+    """Where in the line each of its folded characters comes from."""
+    length = cache(lambda character: len(fold(character)))
+    return [found.span() for found in _CHARACTER.finditer(line) for _ in range(length(found[0]))]
 
 
 # A quote is looked for in each file in turn, so a cache that held fewer would never hit.

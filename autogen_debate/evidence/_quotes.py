@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -51,6 +51,26 @@ def locate(
             offset = index.starts[first] + max(index.lines[first].find(quote.strip().split("\n")[0][:20]), 0)
             return Location(source=places[0].file, line=places[0].line, matches=len(places), offset=offset)
     return None
+
+
+def span_of(quote: str, source: Document, location: Location) -> Span | None:
+    """The characters that `locate` found. None if it found them in another source."""
+    index = index_of(source.text)
+    places = (_place(source, index, match) for match in index.matches(parts_of(quote)))
+    cited = [place.match for place in places if (place.file, place.line) == (location.source, location.line)]
+    if not cited:
+        return None
+    # Removed lines of a diff share a number.
+    match = next((match for match in cited if index.starts[match.first] > (location.offset or 0)), cited[0])
+    copied = source.text.find(quote.strip(), index.starts[match.first - 1], index.starts[match.last])
+    return (copied, copied + len(quote.strip())) if copied >= 0 else index.span(match)
+
+
+def cited_lines(source: Document) -> Iterator[tuple[str, int]]:
+    """The file and number that a location would give for each line."""
+    index = index_of(source.text)
+    places = (_place(source, index, Match(line, line)) for line in range(1, len(index.lines) + 1))
+    return ((place.file, place.line) for place in places)
 
 
 def _place(source: Document, index: TextIndex, match: Match) -> _Place:

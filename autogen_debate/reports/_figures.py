@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from ..record import Call, Objection, Report, RunStarted, Speech, StepEnded, Transcript, find_passage, positions
+from ..record import Call, Objection, Report, RunStarted, Span, Speech, StepEnded, Transcript, find_passage, positions
 
 CONTEXT_CHARACTERS = 140
 CONTEXT_LINES = 2
@@ -87,12 +87,16 @@ def in_context(objection: Objection, transcript: Transcript, report: Report) -> 
     texts = [proposal.first or "", proposal.text] if proposal else []
     for text in [*texts, *(document.text for document in documents)] if objection.location else ():
         if span := find_passage(text, objection.quote, objection.offset):
-            before = text[max(span[0] - CONTEXT_CHARACTERS, 0) : span[0]]
-            after = text[span[1] : span[1] + CONTEXT_CHARACTERS]
-            before = before.rpartition("\n\n")[2] if "\n\n" in before else "…" * (len(before) < span[0]) + before
-            after = after.partition("\n\n")[0] if "\n\n" in after else after + "…" * (span[1] + len(after) < len(text))
-            return before, text[span[0] : span[1]], after
+            return around(text, span)
     return "", objection.quote, ""
+
+
+def around(text: str, span: Span) -> tuple[str, str, str]:
+    before = text[max(span[0] - CONTEXT_CHARACTERS, 0) : span[0]]
+    after = text[span[1] : span[1] + CONTEXT_CHARACTERS]
+    before = before.rpartition("\n\n")[2] if "\n\n" in before else "…" * (len(before) < span[0]) + before
+    after = after.partition("\n\n")[0] if "\n\n" in after else after + "…" * (span[1] + len(after) < len(text))
+    return before, text[span[0] : span[1]], after
 
 
 def diff(first: str, final: str) -> Iterator[Piece]:

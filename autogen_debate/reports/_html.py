@@ -11,6 +11,7 @@ from . import _figures, _progress
 from ._decision import readings, sections, title_of
 from ._escaping import prose
 from ._layout import blocks
+from ._margin import margin_of
 from ._phrases import (
     deeds,
     headline,
@@ -77,6 +78,7 @@ def report_values(transcript: Transcript, report: Report) -> dict[str, Any]:
         "waived": _progress.waived_points(report),
         "versions": _progress.version_lines(report),
         "in_context": partial(_figures.in_context, transcript=transcript, report=report),
+        "margin": margin_of(transcript, report),
         "changes": list(_figures.diff(proposal.first, proposal.text)) if proposal and proposal.first else [],
         "rounds": _figures.by_round(transcript),
         "bars": bars,

@@ -163,6 +163,20 @@ objections: {en: Objections, zh: 异议}
 owner: {en: Owner, zh: 负责人}
 due: {en: Due, zh: 期限}
 acceptance_test: {en: Acceptance test, zh: 验收标准}
+margin: {en: The proposal with its objections, zh: 方案与批注}
+margin_submitted: {en: "{source}, as submitted. ", zh: "提交时的 {source}。"}
+margin_drafted: {en: "The panel's first draft. ", zh: 评审中的初稿。}
+margin_help:
+  en: A marked passage or a note leads to its thread. A dotted line marks an objection that no longer stands.
+  zh: 点击标出的文字或批注，可查看完整讨论。虚线表示该异议已解决、驳回或豁免。
+margin_folded: {en: "{count} lines that no objection quotes", zh: "{count} 行未被异议引用"}
+margin_point: {en: "Point {number} of the memo", zh: "见结论第 {number} 点"}
+margin_repeats: {en: "Repeats {id}", zh: "与 {id} 重复"}
+margin_repeated: {en: "Raised again as {ids}", zh: "再次提出：{ids}"}
+margin_matches: {en: "The first of {matches} places that match", zh: "共有 {matches} 处相同，这是第一处"}
+margin_unplaced: {en: Not tied to a passage of this text, zh: 未对应到文中段落的异议}
+margin_show: {en: Show in the proposal, zh: 在方案中查看}
+no_quote: {en: no quote, zh: 没有引文}
 first_to_final: {en: From first to final proposal, zh: 方案的变化}
 lines_unchanged: {en: "{count} unchanged lines", zh: "{count} 行未改动"}
 by_round: {en: By round, zh: 各轮情况}
