@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ._ledger import Ledger
-from ._moves import TRAITS, Decision, Fields, Weighing
+from ._moves import TRAITS, Decision, Fields, Judgement, Weighing
 from ._polls import Tally
 from ._transcript import Transcript
 
@@ -107,7 +107,7 @@ def is_groundless(transcript: Transcript) -> bool:
 
 
 def _judged_by_person(transcript: Transcript) -> bool:
-    judge = next((turn.speaker for turn in reversed(transcript.turns) if turn.kind == "rule"), "")
+    judge = next((turn.speaker for turn, _ in reversed(transcript.moves(Judgement))), "")
     return any(run.scenario.get("roles", {}).get(judge, {}).get("person") for run in transcript.runs[-1:])
 
 
