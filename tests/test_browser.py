@@ -94,20 +94,6 @@ def test_stop_resume_and_a_server_restart_under_an_open_page(page, site, server)
     assert len(server.requests) == 12
 
 
-def test_the_diagram_follows_the_yaml_and_errors_show_on_their_line(page, site):
-    page.goto(site.url)
-    page.get_by_label("Format").select_option("council")
-    expect(page.locator(".phase strong")).to_have_text(["answer", "opening_vote", "revise", "vote"])
-    page.get_by_label("Scenario").fill("extends: review\nroles:\n  risk:\n    temprature: 1\n")
-    expect(page.locator("#problems")).to_contain_text("Line 4: roles.risk.temprature: unknown key. Did you mean")
-    expect(page.locator("#marks div").nth(3)).to_have_class("wrong")
-    page.get_by_role("button", name="Start the debate").click()
-    expect(page.get_by_role("alert")).to_contain_text("temprature")
-    page.get_by_label("Scenario").fill("extends: review\nroles:\n  risk: {display_name: 法务}\n")
-    expect(page.locator("#flow")).to_contain_text("法务")
-    expect(page.locator("#problems")).to_be_empty()
-
-
 def test_search_compare_and_record_an_outcome(page, site):
     for question, rounds in [(QUESTION, 1), ("订单表要分片吗？", 2)]:
         site.settled(site.debate(question=question, rounds=rounds))
@@ -225,11 +211,11 @@ def test_a_retry_is_shown_and_seven_open_tabs_hang_nothing(page, web, server):
     expect(page.locator("#retries")).to_contain_text(re.compile("Proposer: trying again.*Overloaded"))
 
 
-def test_history_keeps_its_search_filters_and_ticks_and_every_page_fits_320_pixels(page, web, monkeypatch):
+def test_history_keeps_its_search_filters_and_ticks(page, web, monkeypatch):
     monkeypatch.setattr("autogen_debate.web._history.PAGE_SIZE", 1)
     other = web.decided(question="Which queue?", format="council", rounds=0)
     older = web.decided(background="Words in between. " * 20 + "Zebra.")
-    waiting = web.decided(gates=["sign_off"], background="Zebra.")
+    web.decided(gates=["sign_off"], background="Zebra.")
     page.set_viewport_size({"width": 320, "height": 700})
     page.goto(f"{web.url}/debates?q=SHARD+zebra")
     page.get_by_role("button", name="Older").click()
@@ -243,12 +229,6 @@ def test_history_keeps_its_search_filters_and_ticks_and_every_page_fits_320_pixe
     page.get_by_role("button", name="Compare two").click()
     expect(page.locator(".pair").first.get_by_role("link")).to_have_text([older, other])
     assert re.findall(r'href="/debates/(\w+)', web.get("/debates?result=revise").out) == [older]
-
-    debates = [f"/debates/{key}" for key in (other, older, waiting, f"{older}/turns/1/proposer")]
-    for path in [page.url.removeprefix(web.url), "/", "/debates?q=shard", "/stats", "/docs", "/login", *debates]:
-        page.goto(web.url + path)
-        page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
-        assert page.evaluate("document.documentElement.scrollWidth") == 320, path
 
 
 def test_download_the_revised_text_waive_and_submit_the_next_version(page, web, server):

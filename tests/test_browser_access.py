@@ -26,8 +26,7 @@ SERIOUS = """async () => {
   document.querySelectorAll("details").forEach((part) => (part.open = true));
   const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
   const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  const found = serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-  return document.documentElement.scrollWidth > innerWidth ? [...found, "too wide"] : found;
+  return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }"""
 
 
@@ -91,14 +90,19 @@ def test_the_yaml_and_the_editor_stay_in_step_through_a_drag_a_mistake_and_the_s
     page.set_viewport_size({"width": 1200, "height": 1400})
     page.goto(web.url)
     yaml = page.locator("#yaml")
-    expect(yaml).not_to_be_empty()
-    yaml.fill("rounds: 1  # ours\ngates: [sign_off]\n")
+    page.get_by_label("Format").select_option("council")
+    expect(page.locator(".phase strong")).to_have_text(["answer", "opening_vote", "revise", "vote"])
+    yaml.fill("extends: review\nrounds: 1  # ours\ngates: [sign_off]\n")
     expect(page.get_by_label("before the verdict")).to_be_checked()
     page.locator("[data-phase=verdict]").drag_to(page.locator("[data-phase=challenge]"))
     expect(page.get_by_role("alert")).to_contain_text("must rule after")
     page.locator("[data-phase=answer]").drag_to(page.locator("[data-phase=challenge]"))
     expect(yaml).to_have_value(re.compile("# ours.*name: answer.*name: challenge", re.DOTALL))
-    yaml.fill("rounds: [")
+    yaml.fill("extends: review\nroles:\n  risk:\n    temprature: 1\n")
+    expect(page.locator("#problems")).to_contain_text("Line 4: roles.risk.temprature: unknown key. Did you mean")
+    expect(page.locator("#marks div").nth(3)).to_have_class("wrong")
+    page.get_by_role("button", name="Start the debate").click()
+    expect(page.get_by_role("alert")).to_contain_text("temprature")
     expect(page.locator("#stale")).to_be_visible()
     for _ in ("the mistake", "the drag"):
         page.get_by_role("button", name="Undo").click()
@@ -136,14 +140,13 @@ def every_page(web, server, question=QUESTION):
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="needs axe-core: run `make axe`")
-def test_axe_finds_nothing_serious_on_any_page_in_either_language(page, web, server):
+def test_every_page_in_either_language_fits_320_pixels_and_axe_finds_nothing_serious(page, web, server):
     chinese = web.decided(question="订单表要分片吗？", proposal=PROPOSAL)
     paths, found = every_page(web, server), {}
     in_chinese = paths | {"decided": f"/debates/{chinese}", "saved": f"/api/debates/{chinese}/report.html"}
     page.add_init_script(path=AXE)
     for language, addresses, width, scheme in [("en", paths, 1200, "light"), ("zh", in_chinese, 320, "dark")]:
         page.set_extra_http_headers({"accept-language": language})
-        page.set_viewport_size({"width": width, "height": 700})
         page.emulate_media(color_scheme=scheme)
         for name, path in addresses.items():
             if name in ("new", "saved"):
@@ -151,7 +154,10 @@ def test_axe_finds_nothing_serious_on_any_page_in_either_language(page, web, ser
                 expect(page.locator(".seat")).to_have_count(5 if name == "new" else 0)
             else:
                 page.evaluate(SHOW, path)
+            page.set_viewport_size({"width": width, "height": 700})
             found[language, name] = page.evaluate(SERIOUS)
+            page.set_viewport_size({"width": 320, "height": 700})
+            assert page.evaluate("document.documentElement.scrollWidth") == 320, (language, name)
     assert {place: problems for place, problems in found.items() if problems} == {}
     page.evaluate("document.querySelector('main').append(document.createElement('button'))")
     assert page.evaluate(SERIOUS) == ["button-name: <button></button>"]

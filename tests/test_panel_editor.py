@@ -96,8 +96,9 @@ def test_every_built_in_format_takes_a_new_seat_and_loses_one(name):
         after = resolved(grown)
         assert [phase.name for phase in after.phases if "lawyer" in after.speakers(phase)] == [p.name for p in phases]
         assert len(lines_lost(text, grown)) <= 1 + len(phases)
+    data = parse_yaml(text, name)
     for seat in (seat for seat in before.roles if can_leave(before, seat)):
-        editor = PanelEditor(parse_yaml(text, name), Settings().resolve)
+        editor = PanelEditor(data, Settings().resolve)
         editor.remove_seat(seat)
         assert Settings().resolve(editor.data).roles == {key: role for key, role in before.roles.items() if key != seat}
 

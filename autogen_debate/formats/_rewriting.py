@@ -52,12 +52,15 @@ class _Composer(yaml.SafeLoader):
 def rewritten(text: str, data: dict[str, Any]) -> str:
     """`data` is what the text is to say."""
     text = with_plain_spaces(text.replace("\r\n", "\n")).rstrip("\n") + "\n"
+    old = parse_yaml(text, _NAME)
+    if old == data:
+        return text
     afresh = "".join(_entry(key, value) for key, value in data.items())
     wanted = parse_yaml(afresh, _NAME)
     # What an alias shares cannot be changed or removed in one place only.
     for prepare in (str, _without_aliases):
         with suppress(ScenarioError):
-            patched = _Text(prepare(text)).saying(wanted)
+            patched = _Text(prepare(text)).saying(old, wanted)
             if parse_yaml(patched, _NAME) == wanted:
                 return patched
     return _Text(text).comments(0, len(text)) + afresh
@@ -125,12 +128,12 @@ class _Text:
     def __init__(self, text: str) -> None:
         self.text = text
 
-    def saying(self, new: dict[str, Any]) -> str:
+    def saying(self, old: dict[str, Any], new: dict[str, Any]) -> str:
         root = _composed(self.text)
         if not _is_block(root):
             return self.text
         start = self._line_start(root.start_mark.index)
-        body = self._mapping(root, start, parse_yaml(self.text, _NAME), new)
+        body = self._mapping(root, start, old, new)
         return self.text[:start] + body + self.text[self._line_end(root) :]
 
     def comments(self, start: int, end: int) -> str:
