@@ -16,7 +16,7 @@ import platformdirs
 
 from ..errors import ScenarioError
 
-FILE_PATTERNS = ["*.safetensors", "*.json", "*.txt", "*.jinja", "*.model"]
+FILE_PATTERNS = ["*.safetensors", "*.index.json", "*config.json", "*token*.json", "chat_template.*", "*.model"]
 QUANTISE_ABOVE_BYTES = 500_000_000
 
 _QUANTISE = """
@@ -42,18 +42,14 @@ def fetch(name: str) -> Path:
         return folder
     from huggingface_hub import snapshot_download
 
-    def download(*, cached_only: bool) -> Path:
-        return Path(
-            snapshot_download(name, allow_patterns=FILE_PATTERNS, ignore_patterns=["*/*"], local_files_only=cached_only)
-        )
-
     try:
-        if _is_whole(folder := download(cached_only=True)):
+        cached = snapshot_download(name, allow_patterns=FILE_PATTERNS, ignore_patterns=["*/*"], local_files_only=True)
+        if _is_whole(folder := Path(cached)):
             return folder
     except (OSError, ValueError):
         pass
     try:
-        folder = download(cached_only=False)
+        folder = _download(name)
     except Exception as error:  # The hub's client raises its own and its HTTP library's errors.
         raise ScenarioError(
             f"{name} is no folder, and could not be downloaded ({str(error).strip().splitlines()[0]}). Check the name "
@@ -62,6 +58,21 @@ def fetch(name: str) -> Path:
     if not _is_whole(folder):
         raise ScenarioError(f"{name} lacks safetensors weights or tokenizer.json. Name a model that has both.")
     return folder
+
+
+def _download(name: str) -> Path:
+    """File by file, since not every mirror lists a revision's tree. The weights come last, as they mark it whole."""
+    from huggingface_hub import hf_hub_download, model_info
+
+    listed = (Path(file.rfilename) for file in model_info(name).siblings or [])
+    wanted = [file for file in listed if len(file.parts) == 1 and any(map(file.match, FILE_PATTERNS))]
+    files = [file.name for file in sorted(wanted, key=lambda file: file.suffix == ".safetensors")]
+    plans = [hf_hub_download(name, file, dry_run=True) for file in files]
+    gigabytes = sum(plan.file_size or 0 for plan in plans if plan.will_download) / 1e9
+    print(f"Downloading {name}: {gigabytes:.1f} GB.", file=sys.stderr, flush=True)  # Where the hub's bars go.
+    for file in files:
+        hf_hub_download(name, file)
+    return Path(hf_hub_download(name, "config.json")).parent
 
 
 def _is_whole(folder: Path) -> bool:
