@@ -45,7 +45,7 @@ export function upload(file) {
 
 export async function proposalOf({ proposal, upload: input }) {
   const [file] = input.files;
-  const text = proposal.value.trim() ? proposal.value : null;
+  const text = proposal.value.trim() ? { name: _("proposal"), text: proposal.value } : null;
   if (file && text) throw new Error(_("There are two proposals. Remove the text or the file."));
   return file ? upload(file) : text;
 }
