@@ -180,6 +180,18 @@ async def test_a_role_with_a_new_focus_does_not_keep_the_old_procedure(review, s
     assert "1. Ask the auditor.\n" in server.of("risk")[0].prompt
 
 
+async def test_each_challenger_sweeps_by_steps_of_its_own(review, server):
+    roles = {"operations": {"sweep": ["Count the money."]}, "risk": {"procedure": ["Ask the auditor."]}}
+    await review(proposal=PROPOSAL, roles=roles)
+
+    def first_steps(seat):
+        return [request.prompt.partition("reply:\n1. ")[2][:16] for request in server.of(seat)]
+
+    assert first_steps("correctness") == ["Review it as the", "Forget the text,"]
+    assert first_steps("operations") == ["Test the premise", "Count the money."]
+    assert first_steps("risk") == ["Ask the auditor."] * 2
+
+
 async def test_the_judge_cannot_skip_an_objection(review, server):
     def script(request):
         if request.seat == "judge":

@@ -194,7 +194,7 @@ class View:
             "submitted": handler.ledger.submitted is not None,
         }
         values |= task.values
-        steps = [f"{number}. {step}" for number, step in enumerate(handler.procedure(), 1)]
+        steps = [f"{number}. {step}" for number, step in enumerate(handler.procedure(task), 1)]
         lines = ["Work through these steps before you reply:", *steps] if steps else []
         lines += [prompt(scenario, task.preface, values)] if task.preface else []
         lines += [prompt(scenario, handler.prompt_key(task.prompt), values), *(f"- {line}" for line in task.keys)]

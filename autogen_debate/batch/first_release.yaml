@@ -20,13 +20,16 @@ review:
     correctness:
       do_not: [praise the proposal, object to wording]
       procedure: null
+      sweep: null
     risk:
       do_not: [praise the proposal, object to wording]
       procedure: null
+      sweep: null
     operations:
       profile: You look for flaws in delivery and upkeep.
       do_not: [praise the proposal, object to wording]
       procedure: null
+      sweep: null
   decisions: {approve: it is sound as it stands, reject: no change can save it}
 roundtable:
   roles:

@@ -71,13 +71,13 @@ class PanelEditor:
         own, role = _part(_part(self.data, "roles"), seat), self.scenario.roles[seat]
         if key == "display_name":
             text = self._free_name(text, seat)
-        if key == "focus" and role.procedure:
+        for name in ("procedure", "sweep") if key == "focus" else ():
             # A format's steps would lead the seat away from its new focus. A person's own steps stay.
-            built_in = (known.procedure for each in built_in_formats().values() for known in each.roles.values())
-            if role.procedure in built_in:
-                own.pop("procedure", None)
+            built_in = (getattr(known, name) for each in built_in_formats().values() for known in each.roles.values())
+            if (steps := getattr(role, name)) in built_in:
+                own.pop(name, None)
             else:
-                own["procedure"] = role.procedure
+                own[name] = steps
         own[key] = text.strip()
         if key == "model" and not text:
             del own[key]

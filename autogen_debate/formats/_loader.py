@@ -216,8 +216,8 @@ def _by_key(base: Mapping[str, Any], layer: Mapping[str, Any]) -> Data:
     merged = dict(base) if isinstance(base, Mapping) else {}
     for key, value in layer.items():
         old, new = _plain(merged.get(key)), _plain(value)
-        if isinstance(new, Mapping) and "focus" in new:  # The steps of another focus would lead the seat away.
-            new = {"procedure": None, **new}
+        if isinstance(new, Mapping) and {"focus", "procedure"} & set(new):  # Inherited steps would lead the seat away.
+            new = {"procedure": None, "sweep": None, **new}
         merged[key] = _filled({**(old if isinstance(old, Mapping) else {}), **new}) if isinstance(new, Mapping) else new
     return _filled(merged)
 

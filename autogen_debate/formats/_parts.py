@@ -70,6 +70,7 @@ class Role(Sampling):
     goal: str = ""
     focus: str = ""
     procedure: Texts = []
+    sweep: Texts = []
     do_not: Texts = []
     output: str = ""
     side: Literal["for", "against"] | None = None

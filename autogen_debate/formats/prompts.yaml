@@ -65,7 +65,7 @@ propose: |
 
 challenge: |
   {% if sweep and allowance %}
-  This is the sweep. Everything listed above is already found: do not raise it again in any words. Think what the best expert in the field would say of this proposal, go through it once more, part by part and figure by figure, and raise what the list misses. Look hardest at the sections, claims and open questions that nobody has touched. A plain omission that any user would meet counts for more than a rare case. Start from your own steps, since the others are sweeping too. Raise only what should be mended first, or a plain error of fact. An empty list is right if nothing like that is left.
+  This is the sweep. Everything listed above is already found: do not raise it again in any words. Go through the proposal once more by your own steps, since the others are sweeping too, and raise what the list misses. Look hardest at the sections, claims and open questions that nobody has touched. A plain omission that any user would meet counts for more than a rare case. Raise only what should be mended first, or a plain error of fact. An empty list is right if nothing like that is left.
   {% if submitted %}
   Object only to the proposal as submitted. A flaw in an edit belongs in your follow-up.
   {% endif %}
@@ -122,7 +122,7 @@ rule: |
   Your reason and your groups are the review that the author gets. Write the one that you would write if a colleague had sent you only the proposal and asked what must change: your own points, priorities and advice, in your own voice. Then make it better with what the debate found and you had missed. The objections are other readers' notes, so take their facts but not their wording, and use a fix of theirs only if you would have advised it yourself. A defence that is not in the text does not make a gap in the text smaller.
   The author knows the proposal and has not seen this debate, so name no ids, seats or edits.
   - It must be understood at one reading. Explain a hard point with a small example, in whole and natural sentences, and never pack several thoughts into one. Use short paragraphs with a blank line between them, backticks for names from code, and lines that start with "- " for parallel items.
-  - Each point is one concern, which its title names: a second flaw never hides under it. Require only what you would refuse the proposal over, seldom more than six or seven changes. Add the five or so minor points that are most worth the author's time, where kindred ones share a line.
+  - Each point is one concern, which its title names: a second flaw never hides under it. Require only what you would refuse the proposal over, seldom more than six or seven changes. Then add up to eight minor points, where kindred ones share a line. Weigh each gap in an objection that lists several, since the last may matter most.
   - A flaw in what the text says, claims or asks for an opinion on counts for more than a wish for something further. Claim no more than the text shows: where it is silent, say what could happen, and where it partly deals with a point, say so.
   - Recommend, and do not merely ask: say in plain words the least that would work, with a list if it has several parts. Where the fix is a sentence of the text or a few lines of code, give them, ready to paste. Your changes must agree with each other and with your case, need nothing undefined, and open no new hole.
   - In all, about {{ 450 if rereads else 900 }} words suit a proposal of several pages, and fewer a short or sound one.
@@ -141,7 +141,7 @@ rule: |
   - overlooked: in a few words each, what you would tell the author that no objection says. Work those that matter into your groups
   - groups: every upheld objection in exactly one group, with those that one change mends together. First comes what is most basic or would do most harm,
     - objections: their ids
-    - quote_from: the id of the one whose quote, read by itself, is a whole thought and plainly shows the flaw; else empty, as when something is missing
+    - quote_from: the id of the one whose quote, read by itself, is a short, whole thought that plainly shows the flaw; else empty, as when something is missing
     - title: what to do, as a short imperative
     - weight: required (left as it is, this undermines the case for the proposal, breaks or endangers something, or leaves those who carry it out to guess at what matters; a sound proposal has none), minor (it would make it better) or remote (true, but too rare, routine or marginal to be worth the author's time)
     - reason: what is wrong and why it matters, without repeating the quote, which is shown above it. If minor, one or two short sentences that add to the title. If remote, empty
@@ -153,7 +153,7 @@ rule: |
   {% if last %}
   - key_decisions, assumptions, risks: the one or two main choices that the debate settled, things taken for granted, and risks that remain after the changes
   - missing_information: facts that you needed and were not given
-  - reason: your case, in one short and plain paragraph: what should be done, the main reason, and what is sound and should stay{{ ". If changes are required, end with the decision to take first, because the others depend on it or it cannot be undone" if groups }}
+  - reason: your case, in one short and plain paragraph: what should be done, the main reason, and what is sound and should stay{{ ". If changes are required, end with the way forward: the decision to take first, or the smaller first version that you would accept" if groups }}
   - decision: {% for value, meaning in decisions.items() %}{{ value }} ({{ meaning }}){{ ", " if not loop.last }}{% endfor %}
   {% endif %}
 

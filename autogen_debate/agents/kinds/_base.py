@@ -167,8 +167,9 @@ class Handler(TurnContext, ABC, Generic[M]):
         """How many times it may look things up in a branch's repository before it replies."""
         return 1
 
-    def procedure(self) -> list[str]:
-        return self.role.procedure
+    def procedure(self, task: Task) -> list[str]:
+        """With the same steps again, a sweep would find the same flaws."""
+        return self.role.sweep if self.role.sweep and task.values.get("sweep") else self.role.procedure
 
     def prompt_key(self, key: str) -> str:
         return key

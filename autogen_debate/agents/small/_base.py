@@ -5,6 +5,7 @@ from typing import Any
 from ...formats import Asked, default_prompts
 from ...models import LEAD_IN, OPENINGS, Schema, listed, text
 from ...record import Turn, base_language
+from .._context import Task
 from .._history import unsummarised
 from ..kinds._base import Handler
 
@@ -57,7 +58,7 @@ class SmallHandler(Handler[Any]):
             return [turn for turn in unsummarised(self) if turn.speaker != self.seat][-1:]
         return super().talk()
 
-    def procedure(self) -> list[str]:
+    def procedure(self, task: Task) -> list[str]:
         """It would recite the steps."""
         return []
 

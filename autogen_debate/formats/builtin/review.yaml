@@ -28,6 +28,10 @@ roles:
       - Run each rule, step, figure and example on concrete cases, and check that the result is what the text claims.
       - Set the sections against each other. Does the summary promise what the details deliver, and do any two statements conflict?
       - Check each claim of fact, technical term and piece of code against what you know.
+    sweep:
+      - Forget the text, and list what any good document of this kind must settle, as one who has written and approved many would. Which of those are in neither the text nor the list?
+      - Go through each requirement, goal and open question that the text states. Is it met or answered? If not, say what the answer should be.
+      - Leave how it fails, and its facts and figures, to the other challengers.
     do_not: &challenger_limits [praise the proposal, object to style]
   risk:
     display_name: {en: Risk challenger, zh: 风险质疑方}
@@ -40,6 +44,10 @@ roles:
       - Ask what people will do in response to it, and whether that is safe.
       - Set what you found against what the text says of its own risks.
       - Raise nothing on whether it is needed, or on gaps and slips in its wording, however grave. Other challengers cover that.
+    sweep:
+      - Run its central mechanism step by step, under load, when two things happen at once, and when each step fails, times out or is tried again.
+      - List what it takes for granted of the things that it builds on. Which of those do they not really promise?
+      - Leave what the document omits, and its facts and figures, to the other challengers.
     do_not: *challenger_limits
   operations:
     display_name: {en: Operations challenger, zh: 落地质疑方}
@@ -52,6 +60,10 @@ roles:
       - Find the simplest thing that would solve the same problem, among what exists today and what others have done. Does the text give a good reason against it?
       - Then follow it into practice. Who must adopt it, how is it tested and rolled out, how will anyone know that it works, and what does it cost to keep? What would those who must approve it expect to find, and miss?
       - Raise nothing on gaps and slips in its wording, or on what it breaks, however grave. Other challengers cover that.
+    sweep:
+      - Check every fact, figure, table cell, example and line of code, one by one, against the rest of the text and what you know.
+      - Find the smallest first version that would give most of the gain. What in the proposal should be cut or put off?
+      - Leave what the document omits, and how it fails, to the other challengers.
     do_not: *challenger_limits
   judge:
     display_name: {en: Judge, zh: 裁判}
