@@ -182,7 +182,7 @@ def test_reject_asks_first_and_an_outcome_can_be_corrected_and_removed(page, web
     expect(page.locator("#outcomes li")).to_have_text([re.compile(r"A disk died\. O3")])
 
 
-def test_the_form_starts_only_when_told_lists_its_files_and_survives_back(page, web, server):
+def test_the_form_starts_only_when_told_lists_its_files_and_survives_back(page, web, server, tmp_path):
     yaml = "extends: review\nrounds: 1\ngates: [after:propose]\n"
     page.goto(web.url)
     expect(page.get_by_label("Scenario")).not_to_be_empty()
@@ -190,7 +190,8 @@ def test_the_form_starts_only_when_told_lists_its_files_and_survives_back(page, 
     page.get_by_label("Question").fill(QUESTION)
     page.keyboard.press("Enter")
     for name in ("a.txt", "b.txt", "c.txt"):
-        page.get_by_label("Background files").set_input_files({"name": name, "mimeType": "text/plain", "buffer": b"Hi"})
+        (tmp_path / name).write_text(f"The text of {name}")
+        page.get_by_label("Background files").set_input_files(tmp_path / name)
     page.get_by_role("button", name="Remove b.txt").click()
     expect(page.locator(".files span")).to_have_text(["a.txt", "c.txt"])
     assert web.get("/api/debates").json == []
@@ -200,6 +201,11 @@ def test_the_form_starts_only_when_told_lists_its_files_and_survives_back(page, 
     page.go_back()
     expect(page.get_by_label("Scenario")).to_have_value(yaml)
     expect(page.get_by_label("Question")).to_have_value(QUESTION)
+    expect(page.locator(".files span")).to_have_text(["a.txt", "c.txt"])
+    expect(page.locator("#lost-files")).to_be_empty()
+    page.get_by_role("button", name="Start the debate").click()
+    expect(page.locator(".gate")).to_contain_text("Approve lets the debate go on")
+    assert [re.findall(r"The text of (\w)", request.prompt) for request in server.requests] == [["a", "c"]] * 2
 
 
 def test_a_retry_is_shown_and_seven_open_tabs_hang_nothing(page, web, server):
@@ -276,3 +282,19 @@ def test_choose_among_named_options(page, web):
     assert {option["name"] for option in web.get(address).json["choice"]["options"]} == {"Kafka", "消息队列"}
     refused = web.post(f"{address}/versions", {"proposal": "Use both."})
     assert (refused.status, "--" in refused.out, web.get(f"{address}/revised").status) == (422, False, 404)
+
+
+def test_a_marked_passage_and_its_thread_lead_to_each_other_on_the_page_and_in_the_saved_file(page, web, tmp_path):
+    page.goto(f"{web.url}/debates/{web.decided(proposal=PROPOSAL)}")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="HTML").click()
+    download.value.save_as(saved := tmp_path / "report.html")
+    for url in (page.url, saved.as_uri()):
+        page.goto(url)
+        passage, note = page.locator(".margin mark", has_text=FLAWS["risk"][0]), page.locator("#note-O2")
+        left, right = passage.bounding_box(), note.bounding_box()
+        assert right["x"] > left["x"] + left["width"] and abs(right["y"] - left["y"]) < left["height"]
+        passage.click()
+        expect(page.locator(".objection:target")).to_contain_text(FLAWS["risk"][1])
+        page.locator("#O2").get_by_role("link", name="Show in the proposal").click()
+        expect(note).to_be_in_viewport()

@@ -116,6 +116,10 @@ def test_the_yaml_and_the_editor_stay_in_step_through_a_drag_a_mistake_and_the_s
     page.get_by_label("“提案”阶段结束后").check()
     page.get_by_role("button", name="开始辩论").click()
     expect(page.get_by_role("button", name="批准")).to_be_visible()
+    page.wait_for_load_state()  # The button works only once its script has run.
+    page.get_by_role("button", name="批准").click()
+    expect(page.locator(".gate")).to_contain_text("不等于方案通过")
+    expect(page.locator("main")).to_contain_text("未署名用户")
     [entry] = web.get("/api/debates").json
     scenario = web.get(f"/api/debates/{entry['id']}/record").json["events"][0]["scenario"]
     assert (entry["question"], scenario["gates"]) == (QUESTION, ["sign_off", "after:propose"])

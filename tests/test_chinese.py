@@ -14,8 +14,9 @@ from autogen_debate.web import Settings, create_app
 from autogen_debate.web._language import Words, chinese
 
 from .support import wording
+from .support.replies import default_reply
 from .support.scripts import always
-from .support.server import error
+from .support.server import Completion, error
 from .support.wording import ROOT, WEB
 from .test_pages import MISTAKES
 
@@ -27,10 +28,11 @@ RAISING = [
     "web/*.py", "formats/*.py", "service/*.py", "store/*.py", "history/_measures.py", "record/_transcript.py",
     "evidence/converters/*.py", "evidence/_text.py", "evidence/_patches.py", "evidence/_reader.py",
     "teams/_advocates.py", "teams/_gates.py", "teams/_iteration.py", "teams/_setup.py",
+    "models/_model.py", "models/_weights.py", "models/_embedded.py",
 ]  # fmt: skip
 # These take a path, a flag or a Python object, which no page can send.
 NOT_FROM_A_PAGE = re.compile(
-    r"--(git|here|trust)|^(agents|tools|proposal)[:=]|extends|Check the path|folder|special file|AutoGen|"
+    r"--(git|here|trust|model:)|^(agents|tools|proposal)[:=]|extends|Check the path|folder|special file|AutoGen|"
     r"Temporal SDK|base URL needs|follow-up needs|either revises|save_state"
 )
 
@@ -79,6 +81,9 @@ def test_each_error_that_a_page_can_cause_is_translated():
     messages = [text.replace("{}", "X") for text in raised if not NOT_FROM_A_PAGE.search(text)]
     assert len(messages) > 100
     assert [message for message in messages if not HAN.search(Words("zh").error(message))] == []
+    shown = [Words(language).error(message) for message in messages for language in ("en", "zh")]
+    # A page cannot be opened under a name that is refused, so that one is for whoever runs the server.
+    assert [text for text in shown if re.search("--(?!allow-host)[a-z]", text)] == []
     for english, translation in chinese("errors").items():
         assert {int(name) for name in fields(translation)} <= set(range(english.count("{}"))), english
 
@@ -102,23 +107,45 @@ def test_the_language_is_the_switchs_then_the_browsers_and_a_program_gets_englis
         assert not SENTENCE.search(ours)
 
 
+def in_chinese(reply):
+    """With each sentence of the scripted model replaced, so that any English on a page is ours."""
+    if isinstance(reply, dict):
+        return {key: in_chinese(value) for key, value in reply.items()}
+    if isinstance(reply, list):
+        return list(map(in_chinese, reply))
+    return f"第 {len(reply)} 句话。" if isinstance(reply, str) and " " in reply else reply
+
+
 def test_no_english_is_left_around_a_debate_in_chinese(web, server):
-    decided, waiting = (web.decided(question="要分片吗？", gates=gates) for gates in ([], ["sign_off"]))
-    server.script = always("proposer", error(402, "余额不足"))
-    failed = web.decided(question="要分片吗？")
+    server.script = lambda request: in_chinese(default_reply(request))
+    decided = web.decided(
+        question="要分片吗？", proposal={"name": chinese("scripts")["proposal"], "text": "按客户分片。"}
+    )
+    gated = [
+        web.decided(question="要分片吗？", gates=[gate], scenario="roles: {risk: {temperature: 0.5}}")
+        for gate in ("sign_off", "after:propose")
+    ]
+    failed = []
+    for reply in (error(402, "余额不足"), error(401, "密钥无效"), "不是对象", Completion("{", "length")):
+        server.script = always("proposer", reply)
+        failed.append(web.decided(question="要分片吗？"))
     paths = ["/", "/debates", "/stats", "/login", "/debates/0x", "/nowhere", "/compare"]
-    pages = {
-        path: web.get(path, **ZH).out for path in [*paths, *(f"/debates/{key}" for key in (decided, waiting, failed))]
-    }
+    paths += [f"/debates/{key}" for key in (decided, *gated, *failed)]
+    paths += [f"/api/debates/{decided}/report.html", comparison := f"/compare?id={decided}&id={gated[0]}"]
+    pages = {path: web.get(path, **ZH).out for path in paths}
     pages |= {name: web.post("/flow", {"format": name}, **ZH).out for name in web.get("/api/formats").json}
-    objections = [item["problem"] for item in web.get(f"/api/debates/{decided}").json["objections"]]
     for path, html in pages.items():
-        page = BeautifulSoup(html, "lxml")
-        for part in page.select("script, main [lang], option[value^=O]"):  # The scripted model writes English.
-            part.decompose()
-        assert not SENTENCE.search(re.sub("|".join(map(re.escape, objections)), "", page.get_text("\n"))), path
+        text = BeautifulSoup(html, "lxml").get_text("\n")
+        assert re.findall(f".*(?:{SENTENCE.pattern}|propose|challenge|characters).*", text) == [], path
     assert all(text in pages[f"/debates/{decided}"] for text in ("方案评审 ·", "质疑，第 1 轮"))
-    assert "模型账户余额不足" in pages[f"/debates/{failed}"]
+    assert "<title>按客户分片。" in pages[f"/debates/{decided}"]
+    assert "模型账户余额不足" in pages[f"/debates/{failed[0]}"]
+    assert "席位 · 风险质疑方 · 温度" in pages[comparison]
+
+
+def test_each_translated_account_of_a_failure_is_still_in_the_source():
+    source = re.sub(r"\{[\w.:]+\}", "{}", "".join(path.read_text("utf-8") for path in ROOT.glob("models/*.py")))
+    assert [english for english in chinese("failures") if english not in source] == []
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -126,5 +153,5 @@ def test_the_warning_about_a_small_model_names_no_flag_on_the_page(web, monkeypa
     key, report = web.decided(language=language), web.service.repository.report
     warned = {"warnings": [say(language, "small_model", model="local:tiny")]}
     monkeypatch.setattr(web.service.repository, "report", lambda saved: report(saved).model_copy(update=warned))
-    page = web.get(f"/debates/{key}").out
-    assert ("local:tiny" in page, "--model" in page) == (True, False)
+    for page in (web.get(f"/debates/{key}").out, web.get(f"/api/debates/{key}/report.html").out):
+        assert ("local:tiny" in page, "--model" in page) == (True, False)

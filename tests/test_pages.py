@@ -82,16 +82,22 @@ def test_a_mistake_in_the_yaml_is_marked_on_its_own_line(web):
         return int(line) if line else None
 
     assert {text: marked(text) for text in MISTAKES} == MISTAKES
+    for text, line in MISTAKES.items():
+        refusal = web.post("/api/debates", {"question": QUESTION, "scenario": text})
+        assert refusal.status == 422 and re.findall(r"scenario, line (\d+)", refusal.out) in ([], [str(line)]), text
 
 
-def test_no_error_tells_the_pages_user_to_pass_a_flag(web):
+def test_no_error_tells_the_pages_user_to_pass_a_flag(web, monkeypatch):
+    monkeypatch.delenv("DEBATE_AZURE_BASE_URL")
+    web.restart(offers=["azure:ours"])
     seated = web.decided(scenario="roles: {proposer: {person: true}}")
     refusals = [
         web.post("/api/debates", {"question": QUESTION, "format": "choice"}),
         web.post("/api/debates", {"question": QUESTION, "format": "code-review"}),
+        web.post("/api/debates", {"question": QUESTION, "model": "azure:ours"}),
         web.post(f"/api/debates/{seated}/answer", {"say": " "}),
     ]
-    assert [(refusal.status, "--" in refusal.out) for refusal in refusals] == [(422, False)] * 3
+    assert [(refusal.status, "--" in refusal.out) for refusal in refusals] == [(422, False)] * 4
 
 
 def test_resume_follows_a_corrected_base_url_but_only_for_the_servers_own_debates(web, server, command):

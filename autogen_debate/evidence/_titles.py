@@ -17,7 +17,7 @@ _PROSE_SUFFIXES = {
     "", ".md", ".markdown", ".mdx", ".rst", ".txt", ".text", ".adoc", ".org", ".docx", ".pdf", ".pptx", ".html", ".htm",
     ".ipynb",
 }  # fmt: skip
-_NO_FILE = ("stdin", "proposal")
+_NO_FILE = ("stdin", "proposal", "方案")
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(?=[\w#-])(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
 _FIELD = re.compile(
     r"(?im)^(?: {0,2}|[-*] |:|#\+)(?:title|标题|题目) *[:：=][ \t]*(\S.*(?:\n {2,}(?!\w+: )\S.*)*|\n +\S.*)"

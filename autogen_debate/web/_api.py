@@ -14,10 +14,11 @@ from pydantic import BaseModel
 from ..formats import format_names, format_source
 from ..history import Comparison, Measures, compare, correct_incident, measure, record_incident, remove_incident
 from ..record import Report, Status
-from ..reports import to_html, to_markdown
+from ..reports import to_markdown
 from ..service import JobManager
 from ..store import Entry
 from ._requests import GateAnswer, NewDebate, Outcome, Resumption
+from ._rewording import saved_page
 from ._settings import Settings
 
 POLL_SECONDS = 0.2
@@ -89,7 +90,7 @@ def get_html(debate: str, jobs: Jobs) -> HTMLResponse:
     """The report as one self-contained file."""
     transcript = jobs.repository.transcript(debate)
     policy = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
-    return HTMLResponse(to_html(transcript, jobs.report(transcript)), headers={"content-security-policy": policy})
+    return HTMLResponse(saved_page(transcript, jobs.report(transcript)), headers={"content-security-policy": policy})
 
 
 @router.get("/debates/{debate}/record")

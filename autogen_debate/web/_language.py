@@ -11,7 +11,7 @@ import yaml
 from starlette.requests import Request
 
 from ..record import base_language, label, one_line
-from ._settings import NAME
+from ._yaml_lines import NAME
 
 LANGUAGES = {"en": "en", "zh": "zh-CN"}
 """Each with its tag in HTML."""
@@ -26,6 +26,9 @@ _INSTEAD_OF_FLAGS = {
     "Name a model with --model": "Choose a model",
     "Use --follow-up in place of --revise": "Start a new debate",
     " Try `--text`.": "",
+    "Install autogen-debate with its extra, as in pip install '.[local]', or name another model, as in --model "
+    "openai:NAME --base-url URL": "Pick another model, or ask whoever runs this server to install it",
+    ", or pass --base-url": " on the server",
 }
 _PLACE = re.compile(r"([^\s:]+(?: [^\s:]+)??)(?:, line (\d+))?: (.+)")
 
@@ -74,6 +77,14 @@ class Words:
 
     def phase(self, name: str) -> str:
         return chinese("formats").get(f"phase {name}", name) if self.language == "zh" else name
+
+    def failure(self, text: str) -> str:
+        """A text that tells of a failed call, in our words and the provider's."""
+        for english, translation in chinese("failures").items() if self.language == "zh" else ():
+            phrase = re.escape(english).replace(r"\{\}", r"(\w+(?:\.\d+)?)")
+            translation = translation.format(r"\1")
+            text = re.sub(phrase, translation, re.sub(rf"{phrase}\.(?: |$)", f"{translation}。", text))
+        return text
 
     def for_scripts(self) -> dict[str, str]:
         return chinese("scripts") if self.language == "zh" else {}

@@ -27,7 +27,7 @@ def retries(transcript: Transcript, _: Words) -> list[str]:
         if calls and calls[-1].error and seat not in transcript.arrived:
             failed = sum(bool(call.error) for call in calls)
             trying = _("{name}: trying again after failure {count}.", name=transcript.name(seat), count=failed)
-            lines.append(f"{trying} {calls[-1].model}: {_.error(calls[-1].error)}")
+            lines.append(f"{trying} {calls[-1].model}: {_.failure(calls[-1].error)}")
     return lines
 
 

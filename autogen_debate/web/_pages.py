@@ -16,7 +16,7 @@ from ._api import Jobs, ServerSettings, get_stats
 from ._history import HistoryQuery, history_values
 from ._rendering import page, words_for
 from ._requests import MAX_REQUEST_BYTES
-from ._rewording import page_values
+from ._rewording import compared, page_values
 from ._security import COOKIE, matches, session_for
 from ._versions import revised_text
 
@@ -51,7 +51,8 @@ def comparison(
 ) -> HTMLResponse:
     if ids is None or len(ids) != 2:
         raise HTTPException(400, "Tick exactly two debates to compare.")
-    return page(request, "compare.html", comparison=compare(jobs.repository, *ids))
+    pair = compare(jobs.repository, *ids)
+    return page(request, "compare.html", ids=pair.ids, sections=compared(jobs.repository, pair, words_for(request)))
 
 
 @router.get("/debates/{debate}")

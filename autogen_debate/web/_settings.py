@@ -6,13 +6,13 @@ from typing import Any
 
 from ..errors import ScenarioError
 from ..evidence import Reader
-from ..formats import CLERK, Scenario, default_format, format_source, from_data, parse_yaml
+from ..formats import CLERK, Scenario, default_format, format_source, from_data
 from ..models import default_spec, parse_spec
 from ..record import Transcript
 from ..service import parsed_flag, seated
 from ._requests import Draft, NewDebate, Upload
+from ._yaml_lines import NAME, parsed
 
-NAME = "scenario"
 # Anything that names a file, a model or an address, or that could lift one of the server's limits, is missing here.
 OPEN_KEYS = {
     "extends", "name", "description", "question", "background", "goal", "constraints", "focus", "pinned", "language",
@@ -45,7 +45,7 @@ class Settings:
 
     def data(self, draft: Draft) -> dict[str, Any]:
         """A request's YAML, which then names the format that it builds on."""
-        data = parse_yaml(yaml_of(draft), NAME)
+        data = parsed(yaml_of(draft))
         builds_on_format = "extends" not in data and not isinstance(data.get("phases"), list)
         return {"extends": draft.format, **data} if builds_on_format else data
 

@@ -2,11 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import yaml
 
 from ..errors import ScenarioError
-from ._settings import NAME
+from ..formats import parse_yaml
+
+NAME = "scenario"
+
+
+def parsed(text: str) -> dict[str, Any]:
+    """A refusal names the same line as the editor marks."""
+    try:
+        return parse_yaml(text, NAME)
+    except ScenarioError as error:
+        if not isinstance(error.__cause__, yaml.YAMLError):
+            raise
+        [(line, _)] = problems(error, text)
+        message = re.sub(rf"^{NAME}, line \d+", f"{NAME}, line {line}", str(error)) if line else str(error)
+        raise ScenarioError(message) from error.__cause__
 
 
 def problems(error: ScenarioError, text: str) -> list[tuple[int | None, str]]:

@@ -121,7 +121,7 @@ gate_sign_off: {en: "The decision needs a sign-off: {decision}. {reason}", zh: "
 gate_turn: {en: "It is your turn, as {name}. {how}", zh: "轮到你以{name}的身份发言。{how}"}
 how_gate:
   en: "Write 'approve', 'reject: REASON', 'O1=dismissed: REASON', or guidance for the panel. Write nothing to answer later."
-  zh: "请输入“批准”、“否决：理由”、“O1=dismissed：理由”，或给评审组的指示；留空则稍后再答。"
+  zh: "请输入“批准”、“否决：理由”、“O1=dismissed：理由”，或给评审团的指示；留空则稍后再答。"
 how_speak: {en: Write what you have to say., zh: 请写下你的发言。}
 how_propose: {en: Write the proposal., zh: 请写下方案。}
 how_position: {en: "Write your answer on the first line, and your reasons below it.", zh: 第一行写答案，其后写理由。}
@@ -148,7 +148,7 @@ set_aside: {en: "{name} set the judge's decision aside, and gave no reason.", zh
 signed_at: {en: "Signed off by {name}, {time}.", zh: "{name}于 {time} 签核。"}
 rejected_at: {en: "Rejected by {name}, {time}.", zh: "{name}于 {time} 否决。"}
 overruled_at: {en: "Decision set by {name}, {time}.", zh: "{name}于 {time} 改定结论。"}
-decided_by: {en: "This decision is {name}'s, not the panel's.", zh: "该结论由{name}作出，而非评审组。"}
+decided_by: {en: "This decision is {name}'s, not the panel's.", zh: "该结论由{name}作出，而非评审团。"}
 
 # Why a debate stopped
 counted: {en: The votes are counted., zh: 计票已完成。}

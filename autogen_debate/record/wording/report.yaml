@@ -31,7 +31,7 @@ ruling: {en: Ruling, zh: 裁决}
 final_proposal: {en: Final proposal, zh: 最终方案}
 as_submitted:
   en: "The verdict is about {source} as submitted, which was not changed."
-  zh: "裁决针对提交时的 {source}，原文未被改动。"
+  zh: "裁决针对提交时的“{source}”，原文未被改动。"
 reviewed_text: {en: "The text reviewed is by {names}.", zh: "受评审的文本来自 {names}。"}
 with_edits: {en: "The text below has the proposer's edits for {ids}.", zh: "下文包含提案方针对 {ids} 所作的修改。"}
 changes_required: {en: Changes required, zh: 必须作出的修改}
@@ -164,7 +164,7 @@ owner: {en: Owner, zh: 负责人}
 due: {en: Due, zh: 期限}
 acceptance_test: {en: Acceptance test, zh: 验收标准}
 margin: {en: The proposal with its objections, zh: 方案与批注}
-margin_submitted: {en: "{source}, as submitted. ", zh: "提交时的 {source}。"}
+margin_submitted: {en: "As submitted: {source}. ", zh: "以下是“{source}”提交时的原文。"}
 margin_drafted: {en: "The panel's first draft. ", zh: 评审中的初稿。}
 margin_help:
   en: A marked passage or a note leads to its thread. A dotted line marks an objection that no longer stands.

@@ -26,6 +26,7 @@ export function listFiles(input) {
     return item;
   }
 
+  addEventListener("pageshow", () => show([...input.files]));
   input.addEventListener("change", () => {
     const fresh = [...input.files];
     const same = (a, b) => a.name === b.name && a.size === b.size;

@@ -64,6 +64,7 @@ for (const form of document.querySelectorAll("form[data-post]")) {
     const body = Object.fromEntries([...new FormData(form)].filter(([, value]) => value));
     const overrule = chosen(form, "overrule");
     if (Object.keys(overrule).length) body.overrule = overrule;
+    if (form.elements.by) body.by ??= _("user");
     if (button?.value) body[button.value] = true;
     try {
       await post(form.dataset.post, body, {}, button?.dataset.method ?? form.dataset.method);

@@ -35,7 +35,7 @@ function rememberSoon() {
   saving = setTimeout(remember, 500);
 }
 
-// A page cannot choose a file for its user, so it says which are gone.
+// A page cannot choose a file for its user, so it says which the browser did not restore.
 function showLostFiles() {
   lostFiles = lostFiles.filter((lost) => !chosenFiles().some(({ name }) => name === lost));
   const notice = _("The browser did not keep these files. Choose them again: {names}", { names: lostFiles.join(_(", ")) });
@@ -50,7 +50,7 @@ for (const field of typed) {
 }
 listFiles(fields.upload);
 listFiles(fields.files);
-showLostFiles();
+addEventListener("pageshow", showLostFiles);
 form.addEventListener("change", showLostFiles);
 form.addEventListener("edited", rememberSoon);
 for (const event of ["change", "reopened"]) form.addEventListener(event, remember);

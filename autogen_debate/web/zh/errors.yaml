@@ -22,6 +22,20 @@ This Idempotency-Key came with another request before. Use a new key.:
   "{0} 不是标准的 base64 编码（{1}）。请对整个文件编码。"
 "{} needs either text or base64. Give one of them.": "{0} 需要 text 或 base64，请提供其中一项。"
 
+# A model that the server cannot use
+The embedded model is not installed. Install autogen-debate with its extra, {}.:
+  服务器没有安装内置模型。请换一个模型，或请管理员安装。
+The embedded model cannot call tools. Give this seat another model.: 内置模型不能调用工具，请为这个席位换一个模型。
+mistralrs cannot load {} ({}). Name another model.: 无法加载模型 {0}（{1}），请换一个模型。
+"{} is not a model folder: it needs config.json, tokenizer.json and safetensors.": "{0} 的模型文件不完整。请换一个模型，或请管理员检查。"
+"{} lacks safetensors weights or tokenizer.json. Name a model that has both.": "{0} 的模型文件不完整。请换一个模型，或请管理员检查。"
+"{} is no folder, and could not be downloaded ({}). Check the name and the network, {}.":
+  无法下载模型 {0}（{1}）。请换一个模型，或请管理员检查名称和网络。
+"{} needs a key. Set {}.": "{0} 需要 API 密钥。请换一个模型，或请管理员设置 {1}。"
+"{} holds characters that no key has. Copy the key again.": 服务器的 {0} 含有密钥中不该有的字符，请管理员重新复制密钥。
+"{} needs the address of your resource. Set {}, or pass --base-url.": "{0} 缺少服务地址。请换一个模型，或请管理员设置 {1}。"
+"The address of {} in the environment is wrong: {}.": 服务器为 {0} 配置的地址有误（{1}），请管理员检查。
+
 # Starting a debate
 There is nothing to debate. Give a question{}.: 没有可辩论的内容，请填写议题{0!t}。
 ", a proposal or both": 或方案

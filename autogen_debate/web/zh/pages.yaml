@@ -117,6 +117,9 @@ No model was called for this turn.: 这次发言没有调用模型。
 
 # A gate
 Your answer: 请你处理
+Approve signs off the decision above, with whatever you overruled. Reject turns the proposal down, whatever the decision.:
+  “批准”是签核上面的结论（连同你的改判），不等于方案通过。“否决”是不论结论如何，都否决这个方案。
+Approve lets the debate go on. Reject ends it, and turns the proposal down.: “批准”是让辩论继续。“否决”是结束辩论，并否决这个方案。
 "Your answer was not recorded: the debate changed after you opened it.":
   你的操作未生效：打开页面之后，这场辩论已有变动。
 This is how it stands now.: 以下是最新情况。
@@ -182,6 +185,7 @@ A tick stays while you search or turn the page.: 搜索或翻页时，已勾选�
 Comparison: 对比
 Two debates compared: 两场辩论对比
 None.: 无。
+"{count} characters, sha256 {digest}": "{count} 个字符，sha256 {digest}"
 
 # Measures
 Measures over all debates: 全部辩论的统计

@@ -5,6 +5,7 @@ The server failed with status {status}.: 服务器出错（状态码 {status}）
 Waiting for the server…: 正在等待服务器…
 The new seat is not added yet. Press Add, or empty its fields.: 新席位还没有添加。请点击“添加”，或清空已填的内容。
 proposal: 方案
+user: 未署名用户
 Confirm this first.: 请先确认此项。
 Fill this in first.: 请先填写此项。
 Remove: 删除
