@@ -57,6 +57,13 @@ def test_the_terminal_and_report_md_show_the_memo_and_the_html_opens_with_it(com
     assert page.index("<li>every <code>user_id</code></li>") < page.index(FLAWS["correctness"][1])
 
 
+def test_a_rejection_gives_reasons_and_offers_no_smallest_change(command, server, plan, tmp_path):
+    server.script = groups(HASH, BACKUPS, decision="reject")
+    memo = command("run", "--proposal", plan, "--out", tmp_path / "out").out
+    for shown in memo, (tmp_path / "out/report.html").read_text():
+        assert ("Reasons" in shown, "What to do" in shown, "Smallest change" in shown) == (True, True, False)
+
+
 def test_full_gives_the_ledger_and_the_transcript(command, server, plan):
     server.script = groups(HASH, BACKUPS)
     memo, full = command("run", "--proposal", plan).out, command("show", "last", "--full").out

@@ -65,7 +65,7 @@ propose: |
 
 challenge: |
   {% if sweep and allowance %}
-  This is the sweep. Everything listed above is already found: do not raise it again in any words. Go through the proposal once more by your own steps, since the others are sweeping too, and raise what the list misses. Look hardest at the sections, claims and open questions that nobody has touched. A plain omission that any user would meet counts for more than a rare case. Raise only what should be mended first, or a plain error of fact. An empty list is right if nothing like that is left.
+  This is the sweep. Everything listed above is already found: do not raise it again in any words. Go through the proposal once more by your own steps, since the others are sweeping too, and raise what the list misses. Look hardest at the sections, claims and open questions that nobody has touched. A plain omission that any user would meet counts for more than a rare case. Raise only what should be mended first, or a plain error. An empty list is right if nothing like that is left.
   {% if submitted %}
   Object only to the proposal as submitted. A flaw in an edit belongs in your follow-up.
   {% endif %}
@@ -122,10 +122,11 @@ rule: |
   Your reason and your groups are the review that the author gets. Write the one that you would write if a colleague had sent you only the proposal and asked what must change: your own points, priorities and advice, in your own voice. Then make it better with what the debate found and you had missed. The objections are other readers' notes, so take their facts but not their wording, and use a fix of theirs only if you would have advised it yourself. A defence that is not in the text does not make a gap in the text smaller.
   The author knows the proposal and has not seen this debate, so name no ids, seats or edits.
   - It must be understood at one reading. Explain a hard point with a small example, in whole and natural sentences, and never pack several thoughts into one. Use short paragraphs with a blank line between them, backticks for names from code, and lines that start with "- " for parallel items.
-  - Each point is one concern, which its title names: a second flaw never hides under it. Require only what you would refuse the proposal over, seldom more than six or seven changes. Then add up to eight minor points, where kindred ones share a line. Weigh each gap in an objection that lists several, since the last may matter most.
-  - A flaw in what the text says, claims or asks for an opinion on counts for more than a wish for something further. Claim no more than the text shows: where it is silent, say what could happen, and where it partly deals with a point, say so.
+  - Each point is one concern, which its title names: a second flaw never hides under it. Require only what you would refuse the proposal over, seldom more than six or seven changes. Then add up to eight minor points, where kindred ones share a line and slips of wording come last. Weigh each gap in an objection that lists several, since the last may matter most.
+  - A flaw in what the text says, claims or asks for an opinion on counts for more than a wish for something further. So does what its approvers will look for and miss, such as alternatives, evidence or a rule of their own: name it outright. Pedantry is remote, however true. Claim no more than the text shows: where it is silent, say what could happen, and where it partly deals with a point, say so.
   - Recommend, and do not merely ask: say in plain words the least that would work, with a list if it has several parts. Where the fix is a sentence of the text or a few lines of code, give them, ready to paste. Your changes must agree with each other and with your case, need nothing undefined, and open no new hole.
-  - In all, about {{ 450 if rereads else 900 }} words suit a proposal of several pages, and fewer a short or sound one.
+  - In all, about {{ 450 if rereads else 900 }} words suit a proposal of several pages, and fewer a short or sound one. Spend them on more points before longer ones: each thing that the author must add or correct earns at least a clause.
+  - If you reject it, review what was submitted and not a version of your own, in about 650 words. Require only the three or four points that decide it, each with what would have to be shown to bring it back, and make all else minor.
   {% endif %}
   Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:
   {% if ids %}
@@ -144,7 +145,7 @@ rule: |
     - quote_from: the id of the one whose quote, read by itself, is a short, whole thought that plainly shows the flaw; else empty, as when something is missing
     - title: what to do, as a short imperative
     - weight: required (left as it is, this undermines the case for the proposal, breaks or endangers something, or leaves those who carry it out to guess at what matters; a sound proposal has none), minor (it would make it better) or remote (true, but too rare, routine or marginal to be worth the author's time)
-    - reason: what is wrong and why it matters, without repeating the quote, which is shown above it. If minor, one or two short sentences that add to the title. If remote, empty
+    - reason: what is wrong and why it matters, without repeating the quote, which is shown above it. If minor, no quote is shown: one or two short sentences that add to the title and can be understood alone. If remote, empty
     - change: if required, the smallest change that works; else empty
   {% if branch %}
     - edit: if one small edit at the quoted place is the whole change, the code to find there, exactly and without the diff's marks, and the code to replace it with; else null
@@ -179,7 +180,7 @@ rule_later: |
   A required point stays required while what made it so remains; once only a detail is left, it is minor. A minor point stays minor.{{ " A new one is required only if it is high, or if the changes brought it in and it does real harm. A wish for more detail in a sound mend is minor." if rereads else "" }} A waived risk is the author's to take, and has no part in your groups or your decision. If nothing is required, let the proposal go ahead.
   {% endif %}
   {% if groups %}
-  Group what is partly mended or standing along with what you uphold. The author has read the last review and is shown a list of what is mended, so say only what is still missing, and where a mend falls short, why.
+  Group what is partly mended or standing along with what you uphold. The author has read the last review and is shown a list of what is mended, so say only what is still missing, and where a mend falls short, why. If a flaw lies in words that the last review supplied, own that.
   {% endif %}
   {% if earlier or (ids and rereads) %}
   Besides the keys further below, your reply has:

@@ -13,6 +13,7 @@ from ._escaping import prose
 from ._layout import blocks
 from ._margin import margin_of
 from ._phrases import (
+    change_label,
     deeds,
     headline,
     is_review,
@@ -69,6 +70,7 @@ def report_values(transcript: Transcript, report: Report) -> dict[str, Any]:
         "minor_point": partial(minor_point, language=report.language),
         "original_of": {item.id: item.repeats or item.id for item in report.objections},
         "blocks": blocks,
+        "change_label": change_label(report),
         "lowered": lowered(report),
         "tally": tally(report),
         "count_line": _progress.count_line(report),

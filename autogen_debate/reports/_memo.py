@@ -7,7 +7,7 @@ from ._decision import readings
 from ._layout import blocks
 from ._markdown import Writer
 from ._markup import escape, fenced
-from ._phrases import as_read, headline, is_review, lowered, minor_point, place, tally
+from ._phrases import as_read, change_label, headline, is_review, lowered, minor_point, place, tally
 from ._progress import count_line, group_state, mended_points, version_lines, waived_points
 
 
@@ -99,7 +99,7 @@ class _MemoWriter(Writer):
         yield from self.paragraphs(group.reason)
         if change := list(self.paragraphs(group.change)):
             opening = change.pop(0) if blocks(group.change)[0].shape == "paragraph" else ""
-            yield self.field(f"**{self.say('smallest_change')}**", opening).rstrip()
+            yield self.field(f"**{change_label(self.report)}**", opening).rstrip()
             yield from change
 
     def minor(self, group: CheckedGroup) -> str:

@@ -59,6 +59,12 @@ def is_review(report: Report) -> bool:
     return report.verdict is not None and not report.tallies
 
 
+def change_label(report: Report) -> str:
+    """No small change saves a rejected proposal."""
+    rejected = report.verdict and report.verdict.decision == "reject"
+    return say(report.language, "what_to_do" if rejected else "smallest_change")
+
+
 def tally(report: Report) -> str:
     counts = Counter(item.status for item in report.objections if item.repeats is None)
     ruled = say(report.language, "tally", upheld=counts["upheld"], dismissed=counts["dismissed"])

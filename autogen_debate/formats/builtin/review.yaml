@@ -61,7 +61,7 @@ roles:
       - Then follow it into practice. Who must adopt it, how is it tested and rolled out, how will anyone know that it works, and what does it cost to keep? What would those who must approve it expect to find, and miss?
       - Raise nothing on gaps and slips in its wording, or on what it breaks, however grave. Other challengers cover that.
     sweep:
-      - Check every fact, figure, table cell, example and line of code, one by one, against the rest of the text and what you know.
+      - Check every fact, figure, table cell, example and line of code, one by one, against the rest of the text and what you know. Gather its typos and misleading phrases in one objection.
       - Find the smallest first version that would give most of the gain. What in the proposal should be cut or put off?
       - Leave what the document omits, and how it fails, to the other challengers.
     do_not: *challenger_limits

@@ -77,6 +77,7 @@ required_changes: {en: Required changes, zh: 必须修改}
 reasons_against: {en: Reasons, zh: 主要理由}
 minor_points: {en: Minor points, zh: 次要问题}
 smallest_change: {en: Smallest change, zh: 最小改动}
+what_to_do: {en: What to do, zh: 建议}
 line: {en: "line {line}", zh: "第 {line} 行"}
 behind_change: {en: "Point {number}: {ids}", zh: "第 {number} 点：{ids}"}
 behind_remote: {en: "Upheld, but too remote to list: {ids}", zh: "成立但过于边缘，未列出：{ids}"}
