@@ -1,6 +1,7 @@
 """The review as its reader gets it: the judge's groups, checked by code, as one page."""
 
 import json
+import re
 
 import pytest
 from markdown_it import MarkdownIt
@@ -156,6 +157,15 @@ def test_a_quote_from_prose_is_shown_without_its_marks_of_emphasis(command, serv
 def test_numbered_steps_stay_apart_and_a_heading_becomes_plain_text(command, server, plan):
     server.script = groups(HASH | {"reason": "### **Order**\n3. **Hash.**\n4. Delete <b>."}, BACKUPS)
     assert "\n\nOrder\n\n3. Hash.\n4. Delete \\<b>.\n\n" in command("run", "--proposal", plan).out
+
+
+def test_a_table_stays_a_table_and_loses_no_cell(command, server, plan, tmp_path):
+    table = "Compare:\n| Store | Safe |\n|---|:-:|\n| `a | b` | <b>no | extra |\n| x \\| y |"
+    server.script = groups(HASH | {"reason": table}, BACKUPS)
+    memo = command("run", "--proposal", plan, "--out", tmp_path / "out").out
+    for page in MarkdownIt().enable("table").render(memo), (tmp_path / "out/report.html").read_text():
+        cells = re.findall(r"<t[hd](?: [^>]*)?>(.*?)</t[hd]>", page)[:9]
+        assert cells == ["Store", "Safe", "", "<code>a | b</code>", "&lt;b&gt;no", "extra", "x | y", "", ""]
 
 
 def test_a_severity_that_the_judge_lowers_is_named_and_the_full_report_has_the_reason(command, server, plan, tmp_path):

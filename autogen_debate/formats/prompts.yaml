@@ -77,7 +77,7 @@ challenge: |
   - follow_ups: for {{ follow_ups | join(", ") }}, your reason (a few words if you agree), then the status: resolved only if the answer really settles it, else open
   {% endif %}
   - objections: gravest first, one for each cause,
-    - quote: the sentence, clause or line of the proposal that holds the flaw, exactly; empty if the flaw is that something is missing
+    - quote: the whole sentence or clause (in code, the line) of the proposal that holds the flaw, exactly; empty if the flaw is that something is missing
   {% if asks_where %}
     - where: if that occurs more than once, the file, and the line or the heading above it; else ""
   {% endif %}
@@ -121,11 +121,11 @@ rule: |
   {% if groups %}
   Your reason and your groups are the review that the author gets. Write the one that you would write if a colleague had sent you only the proposal and asked what must change: your own points, priorities and advice, in your own voice. Then make it better with what the debate found and you had missed. The objections are other readers' notes, so take their facts but not their wording, and use a fix of theirs only if you would have advised it yourself. A defence that is not in the text does not make a gap in the text smaller.
   The author knows the proposal and has not seen this debate, so name no ids, seats or edits.
-  - It must be understood at one reading. Explain a hard point with a small example, in whole and natural sentences, and never pack several thoughts into one. Use short paragraphs with a blank line between them, backticks for names from code, and lines that start with "- " for parallel items.
-  - Each point is one concern, which its title names: a second flaw never hides under it. Require only what you would refuse the proposal over, seldom more than six or seven changes. Then add up to eight minor points, where kindred ones share a line and slips of wording come last. Weigh each gap in an objection that lists several, since the last may matter most.
+  - It must be understood at one reading. Explain a hard point with a small example, in whole and natural sentences, and never pack several thoughts into one. Use short paragraphs with a blank line between them, backticks for names from code, lines that start with "- " for parallel items, and a small Markdown table where several cases are set against several rules or options.
+  - Each point is one concern, which its title names: a second flaw never hides under it. Require only what you would refuse the proposal over, seldom more than six or seven changes. Faults in its own account of the problem, its reasoning and its design come before requests for evidence, plans and process, which seldom need more than one point each. Then add up to eight minor points, where kindred ones share a line and slips of wording come last. Weigh each gap in an objection that lists several, since the last may matter most.
   - A flaw in what the text says, claims or asks for an opinion on counts for more than a wish for something further. So does what its approvers will look for and miss, such as alternatives, evidence or a rule of their own: name it outright. Pedantry is remote, however true. Claim no more than the text shows: where it is silent, say what could happen, and where it partly deals with a point, say so.
   - Recommend, and do not merely ask: say in plain words the least that would work, with a list if it has several parts. Where the fix is a sentence of the text or a few lines of code, give them, ready to paste. Your changes must agree with each other and with your case, need nothing undefined, and open no new hole.
-  - In all, about {{ 450 if rereads else 900 }} words suit a proposal of several pages, and fewer a short or sound one. Spend them on more points before longer ones: each thing that the author must add or correct earns at least a clause.
+  - In all, about {{ 450 if rereads else 800 }} words suit a proposal of several pages, and fewer a short or sound one. Spend them on more points before longer ones: each thing that the author must add or correct earns at least a clause.
   - If you reject it, review what was submitted and not a version of your own, in about 650 words. Require only the three or four points that decide it, each with what would have to be shown to bring it back, and make all else minor.
   {% endif %}
   Reply in JSON{{ ", with at most %d words for each text" % words if words else "" }}:

@@ -1,20 +1,30 @@
-"""The paragraphs, lists, quoted wording and code in a model's text. No other markup of its own is kept."""
+"""The paragraphs, lists, tables, quoted wording and code in a model's text. No other markup of its own is kept."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-Shape = Literal["paragraph", "list", "steps", "quote", "code"]
+Shape = Literal["paragraph", "list", "steps", "quote", "code", "table"]
 _FENCED = re.compile(r"^[ >]*```\w*\n(.*?)\n[ >]*```[ ]*$", re.DOTALL | re.MULTILINE)
 _MARK = re.compile(r"\s*(?:(?P<list>[-*•] )|(?P<quote>> )|(?=(?P<steps>\d{1,3}\. )))")
 _HEADING = re.compile(r"^#{1,6} +(.*)$", re.MULTILINE)
 _BOLD_LEAD = re.compile(r"^([-*•>] |\d{1,3}\. )?\*\*([^*\n]+)\*\*", re.MULTILINE)
+_ROW = re.compile(r"\s*\|.*\|\s*")
+_CELL = re.compile(r"((?:`[^`]*+`|\\\||[^|])*+)\|")
 
 
 class Block(NamedTuple):
     shape: Shape
     lines: list[str]
+
+    @property
+    def rows(self) -> list[list[str]]:
+        """A table's cells. Short rows are padded, since Markdown drops what stands beyond the first row's width."""
+        rows = [[cell.strip().replace("\\|", "|") for cell in _CELL.findall(line.strip()[1:])] for line in self.lines]
+        rows = [row for row in rows if not re.fullmatch(r"[-:]+", "".join(row))] or rows
+        width = max(map(len, rows))
+        return [row + [""] * (width - len(row)) for row in rows]
 
 
 def blocks(text: str) -> list[Block]:
@@ -42,4 +52,4 @@ def flattened(text: str) -> str:
 def _shape(line: str) -> Shape:
     if mark := _MARK.match(line):
         return "list" if mark["list"] else "quote" if mark["quote"] else "steps"
-    return "paragraph"
+    return "table" if _ROW.fullmatch(line) and not line.rstrip().endswith("\\|") else "paragraph"

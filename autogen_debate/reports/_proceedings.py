@@ -21,9 +21,12 @@ class Proceedings(Page):
                 yield bullets(map(escape, value))
 
     def paragraphs(self, text: str) -> Iterator[str]:
-        for shape, lines in blocks(text):
+        for block in blocks(text):
+            shape, lines = block
             if shape == "list":
                 yield bullets(map(escape, lines))
+            elif shape == "table":
+                yield grid([list(map(escape, row)) for row in block.rows])
             elif shape == "steps":
                 steps = (line.split(". ", 1) for line in lines)
                 yield "\n".join(f"{number}. {escape(step)}" for number, step in steps)

@@ -31,7 +31,7 @@ roles:
     sweep:
       - Forget the text, and list what any good document of this kind must settle, as one who has written and approved many would. Which of those are in neither the text nor the list?
       - Go through each requirement, goal and open question that the text states. Is it met or answered? If not, say what the answer should be.
-      - Leave how it fails, and its facts and figures, to the other challengers.
+      - Leave how it fails, and its facts and arguments, to the other challengers.
     do_not: &challenger_limits [praise the proposal, object to style]
   risk:
     display_name: {en: Risk challenger, zh: 风险质疑方}
@@ -47,7 +47,7 @@ roles:
     sweep:
       - Run its central mechanism step by step, under load, when two things happen at once, and when each step fails, times out or is tried again.
       - List what it takes for granted of the things that it builds on. Which of those do they not really promise?
-      - Leave what the document omits, and its facts and figures, to the other challengers.
+      - Leave what the document omits, and its facts and arguments, to the other challengers.
     do_not: *challenger_limits
   operations:
     display_name: {en: Operations challenger, zh: 落地质疑方}
@@ -61,6 +61,7 @@ roles:
       - Then follow it into practice. Who must adopt it, how is it tested and rolled out, how will anyone know that it works, and what does it cost to keep? What would those who must approve it expect to find, and miss?
       - Raise nothing on gaps and slips in its wording, or on what it breaks, however grave. Other challengers cover that.
     sweep:
+      - Follow each argument that the text gives for a choice, or to wave away a cost. Does its conclusion follow, and would its own examples agree?
       - Check every fact, figure, table cell, example and line of code, one by one, against the rest of the text and what you know. Gather its typos and misleading phrases in one objection.
       - Find the smallest first version that would give most of the gain. What in the proposal should be cut or put off?
       - Leave what the document omits, and how it fails, to the other challengers.
