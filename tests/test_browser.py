@@ -162,6 +162,7 @@ def test_reject_asks_first_and_an_outcome_can_be_corrected_and_removed(page, web
     key = web.decided(gates=["sign_off"])
     page.goto(f"{web.url}/debates/{key}")
     page.get_by_label("Your name").fill("Too soon")
+    page.keyboard.press("Enter")  # Neither approves nor rejects.
     page.get_by_role("button", name="Reject").click()  # With no listener, the question is answered with no.
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_label("Your name").fill("Mei")

@@ -158,6 +158,8 @@ def test_every_page_in_either_language_fits_320_pixels_and_axe_finds_nothing_ser
                 expect(page.locator(".seat")).to_have_count(5 if name == "new" else 0)
             else:
                 page.evaluate(SHOW, path)
+            if name == "new":
+                page.get_by_label(re.compile("Background files|背景资料")).set_input_files(__file__)
             page.set_viewport_size({"width": width, "height": 700})
             found[language, name] = page.evaluate(SERIOUS)
             page.set_viewport_size({"width": 320, "height": 700})

@@ -56,7 +56,7 @@ async function download() {
   const file = `${nameField.value.trim() || "panel"}.yaml`;
   const href = URL.createObjectURL(new Blob([await edited()], { type: "application/yaml" }));
   Object.assign(document.createElement("a"), { href, download: file }).click();
-  say(_("Run it with: debate run --scenario FILE"));
+  say(_("Run it with: debate run QUESTION --scenario FILE"));
 }
 
 async function remove() {
