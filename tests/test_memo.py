@@ -65,6 +65,18 @@ def test_a_rejection_gives_reasons_and_offers_no_smallest_change(command, server
         assert ("Reasons" in shown, "What to do" in shown, "Smallest change" in shown) == (True, True, False)
 
 
+def test_the_memo_can_be_read_before_it_is_signed_off_and_is_no_verdict_yet(command, server, plan, tmp_path):
+    server.script = groups(HASH, BACKUPS)
+    waiting = command("run", "--proposal", plan, "--gate", "sign_off", "--out", tmp_path / "out").out
+    report = json.loads((tmp_path / "out/report.json").read_text())
+    page = (tmp_path / "out/report.html").read_text()
+    assert report["verdict"] is None
+    for shown in waiting, page:
+        assert shown.index("Waiting for") < shown.index("1. Hash the passwords")
+    signed = command("resume", "last", "--approve", "--json").json
+    assert (signed["verdict"], signed["pending_verdict"]) == (report["pending_verdict"], None)
+
+
 def test_full_gives_the_ledger_and_the_transcript(command, server, plan):
     server.script = groups(HASH, BACKUPS)
     memo, full = command("run", "--proposal", plan).out, command("show", "last", "--full").out

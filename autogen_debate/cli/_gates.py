@@ -8,6 +8,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..record import Gate, Report, one_line
+from ..reports import to_memo
 from ._output import tell
 from ._scenarios import STDIN, read_stdin
 
@@ -33,7 +34,8 @@ def can_ask() -> bool:
 def ask(report: Report, gate: Gate) -> Answer | None:
     """None leaves the debate waiting."""
     listing = (f"{item.id} [{item.severity}, {item.status}] {one_line(item.problem)}" for item in report.objections)
-    tell("\n".join(["", *([gate.view] if gate.seat else listing), gate.text]))
+    memo = [to_memo(report)] if report.pending_verdict else []
+    tell("\n".join(["", *memo, *([gate.view] if gate.seat else listing), gate.text]))
     try:
         answer = _turn() if gate.seat else _steering(gate)
     except EOFError:

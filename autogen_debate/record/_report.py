@@ -146,6 +146,8 @@ class Report(BaseModel):
     """The reviews of this proposal, this one among them, if there are several."""
     settled: list[Settled] = []
     """What earlier versions mended, or their reviews dismissed."""
+    pending_verdict: Verdict | None = None
+    """At a review's sign-off, what approving would issue."""
 
     @property
     def version(self) -> int:
@@ -238,6 +240,8 @@ def build_report(transcript: Transcript, *, running: bool = False) -> Report:
         git=header.git and GitRange(**header.git.model_dump()),
         choice=choice,
     )
+    if transcript.gate and transcript.gate.trigger == "sign_off" and not tallies:
+        report.pending_verdict = _verdict(outcome_of(transcript), ledger, tallies)
     if carried := header.carried:
         report.counts, report.settled = counts_of(report.objections), carried.settled
         report.versions = [*carried.versions, report.as_version()]

@@ -13,6 +13,7 @@ from ._escaping import prose
 from ._layout import blocks
 from ._margin import margin_of
 from ._phrases import (
+    as_if_signed,
     change_label,
     deeds,
     headline,
@@ -50,6 +51,7 @@ def report_values(transcript: Transcript, report: Report) -> dict[str, Any]:
     originals = (item for item in report.objections if item.repeats is None)
     proposal, bars = report.proposal, _figures.timeline(transcript)
     entries = (event for event in transcript.events if isinstance(event, SeatEvent))
+    signed = as_if_signed(report)
     return {
         "report": report,
         "verdict": report.verdict,
@@ -61,7 +63,7 @@ def report_values(transcript: Transcript, report: Report) -> dict[str, Any]:
         "signatures": signatures(report),
         "moment": moment,
         "objections": sorted(originals, key=lambda item: (not item.stands, SEVERITIES.index(item.severity))),
-        "is_review": is_review(report),
+        "is_review": is_review(signed),
         "decision_record": sections(report),
         "readings": readings(report),
         "title_of": partial(title_of, report),
@@ -70,8 +72,8 @@ def report_values(transcript: Transcript, report: Report) -> dict[str, Any]:
         "minor_point": partial(minor_point, language=report.language),
         "original_of": {item.id: item.repeats or item.id for item in report.objections},
         "blocks": blocks,
-        "change_label": change_label(report),
-        "lowered": lowered(report),
+        "change_label": change_label(signed),
+        "lowered": lowered(signed),
         "tally": tally(report),
         "count_line": _progress.count_line(report),
         "group_state": partial(_progress.group_state, report=report),
@@ -80,7 +82,7 @@ def report_values(transcript: Transcript, report: Report) -> dict[str, Any]:
         "waived": _progress.waived_points(report),
         "versions": _progress.version_lines(report),
         "in_context": partial(_figures.in_context, transcript=transcript, report=report),
-        "margin": margin_of(transcript, report),
+        "margin": margin_of(transcript, signed),
         "changes": list(_figures.diff(proposal.first, proposal.text)) if proposal and proposal.first else [],
         "rounds": _figures.by_round(transcript),
         "bars": bars,

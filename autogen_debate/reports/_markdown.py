@@ -100,7 +100,7 @@ class Writer(Proceedings):
         yield from self.section("heading_waived", map(escape, waived_points(self.report)))
         yield self.say("full_report", id=self.report.id)
 
-    def opening(self) -> Iterator[str]:
+    def opening(self, *, counted: bool = True) -> Iterator[str]:
         report, verdict = self.report, self.report.verdict
         yield f"# {escape(headline(report))}"
         if report.counts and verdict:
@@ -113,7 +113,7 @@ class Writer(Proceedings):
             yield escape(report.stop_reason)
         yield self.field(self.say("question"), escape(report.question))
         yield from self.origin()
-        if self.objections:
+        if self.objections and counted:
             yield tally(report)
         yield from self.warnings(report.warnings)
 

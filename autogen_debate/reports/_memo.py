@@ -1,21 +1,25 @@
 """A review as one page: the decision and its case, the changes required, and the minor points."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from ..record import CheckedGroup, Choice, Report, Verdict
 from ._decision import readings
 from ._layout import blocks
 from ._markdown import Writer
 from ._markup import escape, fenced
-from ._phrases import as_read, change_label, headline, is_review, lowered, minor_point, place, tally
+from ._phrases import as_if_signed, as_read, change_label, headline, is_review, lowered, minor_point, place, tally
 from ._progress import count_line, group_state, mended_points, version_lines, waived_points
 
 
 def to_memo(report: Report, *, stored: bool = True) -> str:
     """A vote, or a debate with no verdict, has no shorter form than its report."""
-    writer = _MemoWriter(report)
-    writer.stored = stored
-    if report.verdict and report.choice:
+    writer = _MemoWriter(report, stored=stored)
+    parts: Iterator[str]
+    if report.pending_verdict:
+        signed = _MemoWriter(as_if_signed(report), stored=stored)
+        parts = chain(writer.opening(counted=False), signed.points(report.pending_verdict))
+    elif report.verdict and report.choice:
         parts = writer.decision_record(report.verdict, report.choice)
     else:
         parts = writer.memo(report.verdict) if report.verdict and is_review(report) else writer.whole()
@@ -31,8 +35,11 @@ def to_point(report: Report, group: CheckedGroup) -> str:
 
 class _MemoWriter(Writer):
     prints_submitted = False
-    stored = True
-    """The command can show this debate. One inside a program is usually in no store."""
+
+    def __init__(self, report: Report, *, stored: bool = True) -> None:
+        """`stored`: the command can show this debate. One inside a program is usually in no store."""
+        super().__init__(report)
+        self.stored = stored
 
     def memo(self, verdict: Verdict) -> Iterator[str]:
         report = self.report
@@ -46,6 +53,10 @@ class _MemoWriter(Writer):
         yield from self.case(verdict)
         yield from self.origin()
         yield from self.warnings([warning for warning in report.warnings if warning not in verdict.reason])
+        yield from self.points(verdict)
+
+    def points(self, verdict: Verdict) -> Iterator[str]:
+        report = self.report
         required = [group for group in verdict.groups if group.required]
         if required:
             yield f"## {self.say('reasons_against' if verdict.decision == 'reject' else 'required_changes')}"

@@ -59,6 +59,11 @@ def is_review(report: Report) -> bool:
     return report.verdict is not None and not report.tallies
 
 
+def as_if_signed(report: Report) -> Report:
+    """So that a person reads the memo before signing it off."""
+    return report.model_copy(update={"verdict": report.verdict or report.pending_verdict})
+
+
 def change_label(report: Report) -> str:
     """No small change saves a rejected proposal."""
     rejected = report.verdict and report.verdict.decision == "reject"
