@@ -31,6 +31,7 @@ roles:
     sweep:
       - Forget the text, and list what any good document of this kind must settle, as one who has written and approved many would. Which of those are in neither the text nor the list?
       - Go through each requirement, goal and open question that the text states. Is it met or answered? If not, say what the answer should be.
+      - Say to yourself why the design works, if it does. What must always hold for that, and does the text state and secure it? Does one of its key terms cover several cases that it should keep apart?
       - Leave how it fails, and its facts and arguments, to the other challengers.
     do_not: &challenger_limits [praise the proposal, object to style]
   risk:
