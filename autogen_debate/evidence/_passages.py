@@ -12,6 +12,11 @@ _TERM = re.compile(rf"([{_CJK}]+)|[^\W{_CJK}]+")
 _BREAKS = ("\n\n", "\n", "。", ". ", " ")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？])|\n(?=\s*(?:[-*+]|\d+\.) )")
 _HEADING = re.compile(r"^#+ .*$|^.*\n[=~^-]{3,}$", re.MULTILINE)
+# A full line that breaks off in mid-sentence.
+_WRAPPED = re.compile(rf".{{50,130}}[a-z,]|.{{24,130}}[{_CJK}，、]")
+# A bullet, or a number such as "2." or "Step 2:".
+_ITEM = r" *(?:[-*+]|(?:\w+ )?\d+[.):]) "
+LONGEST_ITEM = 600
 
 
 def terms(text: str) -> list[str]:
@@ -57,6 +62,26 @@ def sentences(text: str) -> list[str]:
 def statements(text: str) -> list[str]:
     """Every sentence outside the headings."""
     return split_sentences(_HEADING.sub("", text))
+
+
+def passages(text: str) -> list[str]:
+    """What can be judged by itself: a sentence of prose, an item of a list, a numbered step or a line of code."""
+    if changed := diff_lines(text).values():
+        found = [line.text for line in changed if line.mark == "+"] or [line.text for line in changed]
+    else:
+        blocks = re.split(rf"\n\s*\n|\n(?={_ITEM})", _HEADING.sub("", text))
+        found = [part for block in blocks for part in _parts(block.strip("\n"))]
+    return list(dict.fromkeys(" ".join(part.split()) for part in found if terms(part)))
+
+
+def _parts(block: str) -> list[str]:
+    if re.match(_ITEM, block) and len(block) <= LONGEST_ITEM:
+        return [block]
+    lines = block.split("\n")
+    indented = 2 * sum(line[:1].isspace() for line in lines) > len(lines)
+    if not indented and any(map(_WRAPPED.fullmatch, lines[:-1])):
+        return split_sentences(block)
+    return [part for line in lines for part in split_sentences(line)]
 
 
 def title(text: str) -> str:
