@@ -34,6 +34,10 @@ class Task:
     temperature: float | None = None
     preface: str = ""
     """The key of a prompt that comes first. It stands apart, so that a scenario's own prompt gets it too."""
+    system: str = ""
+    """In place of the seat's own system message."""
+    known_reply: Reply | None = None
+    """Scores have settled it, so the model is not asked."""
 
 
 @dataclass(frozen=True)

@@ -15,12 +15,16 @@ _MARKUP = re.compile(r"<(?=\s*/?\s*material|[|｜][^\s<>]{1,40}[|｜]>)", re.IGN
 
 def material(name: str, text: str) -> str:
     title = re.sub(r'["<>]', "'", one_line(name))
-    return f'<material name="{title}">\n{_MARKUP.sub("&lt;", text.strip())}\n</material>'
+    return f'<material name="{title}">\n{unmarked(text.strip())}\n</material>'
+
+
+def unmarked(text: str) -> str:
+    return _MARKUP.sub("&lt;", text)
 
 
 def plain(line: str) -> str:
     """For a small model, which tags distract. It is one line, so the text cannot add another."""
-    return _MARKUP.sub("&lt;", one_line(line))
+    return unmarked(one_line(line))
 
 
 def cited(name: str, text: str) -> str:

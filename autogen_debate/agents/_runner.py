@@ -20,7 +20,9 @@ from ..models import (
     without_thinking,
 )
 from ..record import TRAITS, Absence, Call, Move, StepStarted, Transcript, Turn, one_line
+from ._backends import ModelBackend
 from ._context import Fault
+from ._scorer import Scorer
 from ._strategy import strategy_for
 from ._views import PreparedCall, View
 
@@ -53,13 +55,13 @@ class TurnRunner:
     transcript: Transcript
     background: Background
 
-    async def prepare(self, step: StepStarted, model: Model | None) -> PreparedCall:
+    async def prepare(self, step: StepStarted, model: Model | None, scorer: Scorer | None = None) -> PreparedCall:
         handler = strategy_for(model).handlers[step.kind](
             self.scenario, self.transcript, self.background, self.seat, step
         )
         return await View(
             handler, model.context_after_thinking if model else PERSON_CONTEXT_TOKENS, self.system_message
-        ).prepare()
+        ).prepare(scorer)
 
     async def take_turn(self, step: StepStarted, context: CallContext, inspector: Inspector) -> Turn | Absence:
         question = _TurnQuestion(self, step, context, inspector)
@@ -102,7 +104,11 @@ class _TurnQuestion(Question):
         self._runner, self._step, self._context, self._inspector = runner, step, context, inspector
 
     async def prepare(self, model: Model) -> None:
-        self.prepared = await self._runner.prepare(self._step, model)
+        backend = next(backend for backend in self._runner.backends if backend.model is model)
+        # A user's own agent would write a number, and not give its odds.
+        scorer = Scorer(backend, self._runner.transcript, self._context) if isinstance(backend, ModelBackend) else None
+        self.prepared = await self._runner.prepare(self._step, model, scorer)
+        self.known_reply = self.prepared.task.known_reply
         self.view, self.request = self.prepared.view, self.prepared.request
         if model.vision:
             self.request = replace(self.request, pictures=self._runner.transcript.header.brief.pictures)

@@ -12,6 +12,7 @@ from ..record import Move, Objection, Span, Turn, base_language, one_line
 from ._chunks import Chunk, leading, next_chunk
 from ._context import Reply, Task
 from ._material import brief_text, documents_text, material, quoted_tokens
+from ._scorer import Scorer
 from .kinds._base import Handler
 
 DEFAULT_REPLY_TOKENS = 8000
@@ -90,10 +91,12 @@ class View:
         fitting = min(DEFAULT_REPLY_TOKENS, self.context_tokens // 4)
         return self.handler.phase.max_tokens or self.handler.role.max_tokens or fitting
 
-    async def prepare(self) -> PreparedCall:
+    async def prepare(self, scorer: Scorer | None = None) -> PreparedCall:
         handler = self.handler
         stable, essentials = await self._stable_part(), paragraphs(*handler.essentials())
         chunk = self._chunk(self._room(stable + essentials))
+        if scorer:
+            await handler.survey(chunk, stable, scorer)
         task = handler.task(chunk)
         if task.excerpt is not None:
             return self._with_examples(task, task.excerpt, stable, chunk)
@@ -128,8 +131,9 @@ class View:
         question = f"Question: {self.handler.header.brief.question}"  # It would take this for the passage.
         instruction, replies = self._instruction(task), (reply for _, reply in task.examples)
         asked = [f"{shown}\n{instruction}" for shown in (*(text for text, _ in task.examples), excerpt)]
-        asked[0] = f"{stable.removeprefix(question).strip()}\n\n{asked[0]}".lstrip()
-        request = replace(self._request(task), examples=tuple(zip(asked, replies, strict=False)))
+        if not excerpt.startswith(stable):
+            asked[0] = f"{stable.removeprefix(question).strip()}\n\n{asked[0]}".lstrip()
+        request = replace(self._request(task), examples=tuple(zip(asked, replies, strict=False)), system=task.system)
         return PreparedCall(self.handler, task, excerpt, asked[-1], request, chunk, self.cuts)
 
     def _request(self, task: Task) -> Request:

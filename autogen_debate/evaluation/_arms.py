@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from ..evidence import NEAR_COPY, lexical_similarity, locate
-from ..formats import default_prompts, examples
+from ..formats import default_prompts, examples, thresholds
 from ..history import grouped
 from ..models import ModelFailure
 from ..record import SEVERITIES, Event, Raise, Report, Turn
@@ -78,7 +78,7 @@ class Trial:
         # A result is of one model and one wording, so changing either starts afresh.
         seats = {seat: [model.label for model in models] for seat, models in panel.models.items()}
         wording = panel.scenario.model_dump(mode="json", include={"roles", "phases", "rounds", "max_objections"})
-        key = case.job.debate_id("eval", self.label, seats, wording, default_prompts(), examples())
+        key = case.job.debate_id("eval", self.label, seats, wording, default_prompts(), examples(), thresholds())
         transcript = engine.transcript = self.service.repository.get(key) or engine.new_transcript(key)
         await engine.run(self._on_event)
         report, models = engine.report(), [model.label for model in panel.used_models]
@@ -90,7 +90,8 @@ class Trial:
             return result
         arms = self._debated(report)
         if baselines:
-            baseline = Baseline(panel.scenario, transcript.header, wants_answer=bool(case.answers))
+            lines = max(result.flaws, 1) if result.by_line else None
+            baseline = Baseline(panel.scenario, transcript.header, wants_answer=bool(case.answers), lines=lines)
             try:
                 samples = await self._samples(baseline, key, arms["debate"].tokens)
             except ModelFailure as failure:
@@ -113,7 +114,7 @@ class Trial:
             if len(samples) >= MOST_SAMPLES:
                 raise ModelFailure("budget", f"{MOST_SAMPLES} samples used only {spent:,} of {tokens:,} tokens.")
             self.say(f"{self.case.job.input_id}: sample {len(samples) + 1}, {spent:,} of {tokens:,} tokens")
-            samples.append(await baseline.sample())
+            samples.append(await baseline.sample(len(samples) + 1))
             self.service.repository.add_note(debate, SAMPLE, samples[-1].model_dump(mode="json"))
         return samples
 

@@ -86,6 +86,12 @@ def examples() -> list[dict[str, str]]:
 
 
 @cache
+def thresholds() -> dict[str, dict[str, Any]]:
+    limits: dict[str, dict[str, Any]] = _shipped("thresholds.yaml")
+    return limits
+
+
+@cache
 def speeches() -> list[dict[str, Any]]:
     worked: list[dict[str, Any]] = _shipped("speeches.yaml")
     return worked

@@ -1,29 +1,20 @@
 # Worked examples that a small model sees as earlier turns. None may resemble a case in benchmarks/cases.
-# Challengers see those with a fix. The judge sees all, and leans towards the ruling that it read last.
-- quote: The bus has seat belts and a licensed driver.
-  problem: The risk is that the seat belts may be broken, leading to injuries.
-  reason: It is safe, because seat belts and a licence are sensible precautions.
+# All of them show how a decision is scored, and those with a fix are the bad ones. A change needs new thresholds.
+- subject: A school trip
+  quote: The bus has seat belts and a licensed driver.
 - subject: A library catalogue
   quote: The search text is pasted straight into the SQL query.
   problem: The risk is that pasting text into the query allows injection, leading to stolen or destroyed data.
   fix: Use query parameters.
-  severity: high
-  reason: It is risky, because pasting raw text into a query is careless.
-- quote: The ovens are serviced every year.
-  problem: The risk is that the service may not be thorough, leading to fires.
-  reason: It is safe, because a yearly service is good practice.
-- quote: Readers have asked for longer opening hours.
-  problem: The risk is that the readers may be wrong, leading to wasted money.
-  reason: It is safe, because that is only a harmless fact.
-- subject: A school trip
-  quote: Pupils may swim in the lake at night, and no teacher needs to stay.
-  problem: The risk is that swimming without a teacher is unsupervised, leading to accidents or drowning.
-  fix: Require a lifeguard for all swimming.
-  severity: high
-  reason: It is risky, because leaving children alone in a lake is dangerous.
+- subject: A library catalogue
+  quote: The catalogue is slow, and readers have complained.
 - subject: A new bakery
   quote: We will skip the hygiene permit, because it takes too long.
   problem: The risk is that trading without a permit is illegal, leading to fines and closure.
   fix: Get the permit before opening.
-  severity: medium
-  reason: It is risky, because skipping a permit is a bad shortcut.
+- subject: A school trip
+  quote: Parents will hear of the cost after we have booked.
+  problem: The risk is that parents cannot afford the surprise, leading to complaints and unpaid bills.
+  fix: Agree the cost before booking.
+- subject: A new bakery
+  quote: If an oven breaks, we use the second one until it is repaired.

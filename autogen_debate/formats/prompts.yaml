@@ -329,18 +329,43 @@ small_fill: |
 small_flaw: |
   What is the biggest risk of this decision?
 
+small_mistake: |
+  What is wrong with this part? Reply in JSON with the problem and the fix, in one short sentence each.
+
 small_mend: |
   Answer the reviewer in under 15 words: say what you will do instead, or why you disagree.
 
-small_weigh: |
-  Is this decision risky or safe?
+# These are answered by the odds of Yes, and have no variables. A change needs new values in thresholds.yaml.
+small_genre: |
+  Is this a calculation or a proof? Answer Yes or No.
+
+small_is_sound: |
+  Is this correct and sound? Answer Yes or No.
+
+small_uses_facts: |
+  Does it use every fact of the question correctly? Answer Yes or No.
+
+small_is_correct: |
+  Is this part correct? Answer Yes or No.
+
+small_is_unwise: |
+  Is this a bad idea?
+
+small_is_right: |
+  Is the reviewer right? Answer Yes or No.
+
+# Never asked. Scenario files of 0.1.0 may set it.
+small_weigh: ""
 
 small_argue: |
   Give your own reasons.
 
-# For `debate eval`: one model on its own.
+# For `debate eval`: one model on its own. Samples are numbered, since mistralrs reads an identical prompt afresh.
 small_alone: |
-  Find the riskiest decisions of the proposal. Quote each one once. What is its biggest risk?
+  Find the riskiest decisions of the proposal. Reply in JSON with objections: for each, quote its first words, then give its biggest risk in one short sentence. (Reading {{ round }})
+
+small_alone_by_line: |
+  Check each part. Does any hold a mistake or a careless decision? Reply in JSON with the verdict, flawed or sound, and objections: for each flawed part, quote its first words, then give the problem in one short sentence. (Reading {{ round }})
 
 small_position: |
   {{ question }} Reply in JSON with one short answer, and your reasons.

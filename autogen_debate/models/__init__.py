@@ -24,6 +24,7 @@ from ._schemas import (
     Schema,
     listed,
     nullable,
+    odds,
     one_of,
     optional,
     record,

@@ -37,8 +37,10 @@ async def ask(question: Question, backends: Sequence[Backend], context: CallCont
         backend = tries.backends[0]
         try:
             await tries.prepare(backend.model)
-            text = await backend.send(question, context)
-            await question.accept(read_reply(text, question.request.schema or {}))
+            reply = question.known_reply
+            if reply is None:
+                reply = read_reply(await backend.send(question, context), question.request.schema or {})
+            await question.accept(reply)
             if context.pending_cache:
                 context.pending_cache.commit()
             break
@@ -68,8 +70,9 @@ class _Tries:
             self._probing = True
             raise model.health.failure
         if not self._fitted_to:
-            self._fitted_to, self.question.correction = model.context_tokens, ""
-            await self.question.prepare(model)
+            context_tokens, self.question.correction = model.context_tokens, ""
+            await self.question.prepare(model)  # It may call the model for scores, and is then tried again too.
+            self._fitted_to = context_tokens
             self.question.request = replace(self.question.request, room=model.reply_room)
 
     async def recover(self, model: Model, failure: ModelFailure) -> bool:

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import AsyncGenerator, Callable, Sequence
 from typing import Any
 
-from autogen_core.models import AssistantMessage, CreateResult, LLMMessage, ModelInfo, UserMessage
+from autogen_core.models import AssistantMessage, CreateResult, LLMMessage, ModelInfo, SystemMessage, UserMessage
 
 from ..errors import DebateError
 from ..interop import tapped
@@ -91,6 +91,9 @@ class ModelCall:
             suffix = schema_in_words(request.schema)
         if request.doubted_count:
             suffix = PADDING + suffix
+        if request.system:
+            own = [message for message in messages if not isinstance(message, SystemMessage)]
+            messages = [SystemMessage(content=request.system), *own]
         self.messages = _completed(messages, request.examples, suffix)
         self.prompt_text = "\n".join(map(_words, self.messages))
         self.prompt_tokens = estimate_tokens(self.prompt_text) + PICTURE_TOKENS * len(request.pictures)

@@ -65,6 +65,8 @@ class Question:
     """The size of the prompt and its reply, if `prepare` can make them smaller."""
     has_draft: bool = False
     """A reply was sent back, and can stand if no better one comes."""
+    known_reply: dict[str, Any] | None = None
+    """Set by `prepare` if scores have settled it, and no words are needed."""
 
     async def prepare(self, model: Model) -> None:
         """Fit the view and the request to the model."""

@@ -3,6 +3,7 @@
 import asyncio
 import ctypes
 import json
+import math
 import os
 import queue
 import sys
@@ -29,15 +30,16 @@ from . import _weights
 from ._base_client import BaseClient
 from ._failures import ModelFailure
 from ._grammar import grammar_for
-from ._providers import DEFAULT_REPOSITORY
+from ._schemas import ODDS
 
 MAX_CONTEXT_TOKENS = 16_384
-SMALL_MODEL_BYTES = 5_000_000_000
+SMALL_MODEL_BYTES = 7_000_000_000
 # Small models lose the thread on unlikely tokens, so the tail is cut whatever the temperature.
 SAMPLING = {"top_k": 40, "min_p": 0.25}
-# On a CPU, mistralrs never evicts from its prefix cache, and keeps each call in whole blocks: 0.1 GB each at 1.7B.
+# On a CPU, mistralrs never evicts from its prefix cache, and keeps each call in whole blocks.
 CACHE_BLOCK_TOKENS = 512
-MOST_CACHED_BLOCKS = 48
+MOST_CACHED_BYTES = 4_800_000_000
+FIRST_TOKEN = {"stream": False, "max_tokens": 1, "temperature": 1.0, "logprobs": True, "top_logprobs": 20}
 SHARED_SYSTEM_MESSAGE = "You are a member of a panel that examines a question."
 
 
@@ -48,8 +50,9 @@ class _Engine:
         self.name = name
         self.context_tokens = MAX_CONTEXT_TOKENS
         self.weight_bytes = 0
+        self.system_suffix = ""
         self._runner: Any = None
-        self._cached_blocks = 0
+        self._cached_blocks = self._block_bytes = 0
         self._jobs: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         threading.Thread(target=self._work, name="embedded-model", daemon=True).start()
 
@@ -91,13 +94,19 @@ class _Engine:
         os.environ.setdefault("RUST_LOG", "off")
         from mistralrs import ChatCompletionRequest
 
-        if self._cached_blocks >= MOST_CACHED_BLOCKS:
+        if self._cached_blocks * self._block_bytes >= MOST_CACHED_BYTES:
             self._unload()
         self.load()
         if request is None:
             return
         self._cached_blocks += 1
-        for chunk in self._runner.send_chat_completion_request(ChatCompletionRequest(**request)):
+        messages = [
+            item | {"content": item["content"] + self.system_suffix} if item["role"] == "system" else item
+            for item in request["messages"]
+        ]
+        settings = {**request, "model": "default", "messages": messages, "enable_thinking": False}
+        response = self._runner.send_chat_completion_request(ChatCompletionRequest(**settings))
+        for chunk in response if request["stream"] else [response]:
             if chunk.usage:
                 self._cached_blocks += chunk.usage.total_tokens // CACHE_BLOCK_TOKENS
             yield chunk
@@ -114,8 +123,10 @@ class _Engine:
         from mistralrs import Runner, Which
 
         folder = _weights.fetch(self.name)
-        stated = _weights.read_config(folder).get("max_position_embeddings", MAX_CONTEXT_TOKENS)
-        self.context_tokens = min(stated, MAX_CONTEXT_TOKENS)
+        config = _weights.read_config(folder)
+        self.context_tokens = min(config.get("max_position_embeddings", MAX_CONTEXT_TOKENS), MAX_CONTEXT_TOKENS)
+        self._block_bytes = CACHE_BLOCK_TOKENS * _weights.cache_bytes_per_token(config)
+        self.system_suffix = f" {_weights.SYSTEM_OVERRIDE}" if _weights.has_system_override(folder) else ""
         self.weight_bytes = _weights.size(folder)
         kind = _weights.quantisation(folder)
         plain: Any = Which.Plain
@@ -145,10 +156,10 @@ class EmbeddedChatCompletionClient(BaseClient, Component[EmbeddedConfig]):
     component_config_schema = EmbeddedConfig
     component_provider_override = "autogen_debate.models.EmbeddedChatCompletionClient"
 
-    def __init__(self, model: str = DEFAULT_REPOSITORY) -> None:
+    def __init__(self, model: str | None = None) -> None:
         _weights.require_extra()
-        self.model = model
-        self._engine = _engine(model)
+        self.model = model or _weights.default_repository()
+        self._engine = _engine(self.model)
 
     async def load(self) -> int:
         """Download and load the model now, and return the length of its context in tokens."""
@@ -159,6 +170,11 @@ class EmbeddedChatCompletionClient(BaseClient, Component[EmbeddedConfig]):
     @property
     def is_small(self) -> bool:
         return 0 < self._engine.weight_bytes < SMALL_MODEL_BYTES
+
+    @property
+    def known_as(self) -> str:
+        """The default model that has these weights, so that a copy in a folder is known too."""
+        return next((name for name, size in _weights.WEIGHT_BYTES.items() if size == self._engine.weight_bytes), "")
 
     async def create_stream(
         self,
@@ -177,8 +193,10 @@ class EmbeddedChatCompletionClient(BaseClient, Component[EmbeddedConfig]):
         if json_output:
             schema = {"type": "object"} if json_output is True else json_output.model_json_schema()
         chat = _chat(messages, options.pop("shared_prefix", 0))
-        request = {"model": "default", "messages": chat, "stream": True, "max_tokens": 1024} | SAMPLING | options
-        if schema:
+        request: dict[str, Any] = {"messages": chat, "stream": True, "max_tokens": 1024} | SAMPLING | options
+        if schema and ODDS in schema:
+            request = {"messages": chat, **FIRST_TOKEN}
+        elif schema:
             request |= {"grammar": json.dumps(grammar_for(schema)), "grammar_type": "json_schema"}
         text, finish, usage = "", None, RequestUsage(0, 0)
         chunks = self._engine.run(request)
@@ -192,7 +210,9 @@ class EmbeddedChatCompletionClient(BaseClient, Component[EmbeddedConfig]):
                 finish = chunk.choices[0].finish_reason
                 if chunk.usage:
                     usage = RequestUsage(chunk.usage.prompt_tokens, chunk.usage.completion_tokens)
-                if piece := chunk.choices[0].delta.content:
+                if not request["stream"]:
+                    text, finish = json.dumps({"log_odds": _log_odds(chunk.choices[0].logprobs)}), "stop"
+                elif piece := chunk.choices[0].delta.content:
                     text += piece
                     yield piece
         except ValueError as error:
@@ -222,6 +242,16 @@ class EmbeddedChatCompletionClient(BaseClient, Component[EmbeddedConfig]):
     @classmethod
     def _from_config(cls, config: EmbeddedConfig) -> Self:
         return cls(config.model)
+
+
+def _log_odds(logprobs: Any) -> float:
+    """Of "yes" against "no". A word that is not among the likeliest tokens counts as the last of them."""
+    likeliest = [((item.bytes or "").strip().lower(), item.logprob) for item in logprobs.content[0].top_logprobs]
+    yes, no = (sum(math.exp(chance) for token, chance in likeliest if token == word) for word in ("yes", "no"))
+    if not (yes or no):
+        raise ModelFailure("unreadable", "the model answers a yes-or-no question with neither")
+    least = math.exp(min(chance for _, chance in likeliest))
+    return round(math.log((yes or least) / (no or least)), 2)
 
 
 def _chat(messages: Sequence[LLMMessage], shared_prefix: int) -> list[dict[str, str]]:

@@ -79,6 +79,8 @@ class Model:
     scripted: bool = False
     small: bool = False
     """Small enough to need one short task at a time, and a tighter grammar."""
+    repository: str = ""
+    """Which of the two default embedded models this is, under whatever name."""
     reply_room: int = 1
     thinking_tokens: int = 0
     """A model that writes or thinks at length is cut off once; its later turns start with the room that it needed."""
@@ -117,7 +119,7 @@ class Model:
         self.health = Health()
         if isinstance(self.client, EmbeddedChatCompletionClient):
             self.context_tokens = min(self.context_tokens, await self.client.load())
-            self.small = self.client.is_small
+            self.small, self.repository = self.client.is_small, self.client.known_as
             if self.small:
                 self.capabilities.longest_reply = SMALL_MODEL_REPLY_TOKENS
 

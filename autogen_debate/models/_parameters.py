@@ -35,6 +35,8 @@ class Request:
     """After a bad reply: some servers accept a schema and do not enforce it."""
     examples: tuple[tuple[str, str], ...] = ()
     """Questions and replies, shown as earlier turns."""
+    system: str = ""
+    """In place of the seat's own system message."""
     room: int = 1
     """How many times `max_tokens` the reply may take."""
     doubted_count: int = 0

@@ -10,8 +10,9 @@ from urllib.parse import urlsplit
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeFloat, model_validator
 
+from ._weights import default_repository
+
 EMBEDDED = "local"
-DEFAULT_REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 JsonMode = Literal["json_schema", "json_object", "prompt"]
 
@@ -95,7 +96,7 @@ class ModelSpec(Strict):
     @model_validator(mode="after")
     def _known(self) -> Self:
         if self.name == EMBEDDED:
-            self.name = f"{EMBEDDED}:{DEFAULT_REPOSITORY}"
+            self.name = f"{EMBEDDED}:{default_repository()}"
         known = [*providers(), EMBEDDED]
         if self.provider not in known or not self.model:
             raise ValueError(f"write {self.name!r} as PROVIDER:NAME, where PROVIDER is one of {', '.join(known)}")

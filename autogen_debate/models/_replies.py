@@ -194,6 +194,8 @@ def _conform(value: Any, schema: Schema, path: str, problems: list[str]) -> Any:
             if not schema["minimum"] <= number <= schema["maximum"]:
                 problems.append(f"{name} must be from {schema['minimum']} to {schema['maximum']}")
             return number
+        case "number", int() | float() if not isinstance(value, bool) and abs(value) < 1e9:
+            return value
         case "boolean", _ if _plain(value) in ("true", "false"):
             return _plain(value) == "true"
     problems.append(f"{name} must be of type {schema['type']}")

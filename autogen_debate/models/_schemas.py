@@ -22,6 +22,8 @@ SHAPES = "x-shapes"
 MAY_BE_EMPTY = "x-may-be-empty"
 CHOICES = "x-choices"
 """The only texts that the embedded model may write here, such as the sentences that it can quote."""
+ODDS = "x-odds"
+"""The embedded model writes nothing: code reads the log odds of "Yes" against "No" off its first token."""
 
 RANKED_ABOVE = " > "
 FEWEST_SHARING = 3
@@ -42,6 +44,10 @@ def one_of(values: Iterable[str]) -> Schema:
 
 def whole_number(least: int, most: int) -> Schema:
     return {"type": "integer", "minimum": least, "maximum": most}
+
+
+def odds() -> Schema:
+    return record(log_odds={"type": "number"}) | {ODDS: True}
 
 
 def listed(item: Schema, most: int, least: int = 0) -> Schema:

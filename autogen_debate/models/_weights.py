@@ -5,6 +5,7 @@ import importlib.util
 import json
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,14 +17,31 @@ import platformdirs
 
 from ..errors import ScenarioError
 
+LARGER, SMALLER = "HuggingFaceTB/SmolLM3-3B", "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+WEIGHT_BYTES = {LARGER: 6_150_235_008, SMALLER: 3_422_777_952}
+# Quantising the larger one takes 13 GB.
+MEMORY_FOR_LARGER = 15_000_000_000
+CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
+
 FILE_PATTERNS = ["*.safetensors", "*.index.json", "*config.json", "*token*.json", "chat_template.*", "*.model"]
 QUANTISE_ABOVE_BYTES = 500_000_000
+SYSTEM_OVERRIDE = "/system_override"
 
 _QUANTISE = """
 import sys
 from mistralrs import Runner, Which
 Runner(which=Which.Plain(model_id=sys.argv[1], write_uqff=sys.argv[2]), in_situ_quant=sys.argv[3], max_seqs=1)
 """
+
+
+def default_repository() -> str:
+    """By the machine's memory and not by what is free, so that each run picks the same."""
+    if sys.platform == "win32":  # It has no sysconf.
+        return SMALLER
+    limits = [path.read_text().strip() for path in CONTAINER_LIMITS if path.exists()]
+    installed = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    memory = min([installed, *(int(limit) for limit in limits if limit.isdigit())])
+    return LARGER if memory >= MEMORY_FOR_LARGER else SMALLER
 
 
 def require_extra() -> None:
@@ -87,6 +105,18 @@ def read_config(folder: Path) -> dict[str, Any]:
     return config
 
 
+def cache_bytes_per_token(config: dict[str, Any]) -> int:
+    """Keys and values of two bytes each, in every layer."""
+    heads = config.get("num_attention_heads", 1)
+    width = config.get("hidden_size", 2048) * (config.get("num_key_value_heads") or heads) // heads
+    return int(4 * width * config.get("num_hidden_layers", 24))
+
+
+def has_system_override(folder: Path) -> bool:
+    """SmolLM3's template adds today's date to each prompt unless it is told not to, and scores would drift with it."""
+    return any(SYSTEM_OVERRIDE in path.read_text("utf-8") for path in folder.glob("*.jinja"))
+
+
 def size(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.glob("*.safetensors"))
 
@@ -114,6 +144,8 @@ def quantised_copy(folder: Path, kind: str) -> Path | None:
                 # In a process of its own, because it holds the GIL and several times the model's memory.
                 command = [sys.executable, "-c", _QUANTISE, str(folder), str(work / "weights.uqff"), kind]
                 subprocess.run(command, check=True, capture_output=True, stdin=subprocess.DEVNULL)
+                for template in folder.glob("*.jinja"):  # mistralrs leaves it out.
+                    shutil.copyfile(template, work / template.name)
                 os.rename(work, target)
         except (OSError, subprocess.CalledProcessError):
             pass

@@ -94,6 +94,8 @@ class Raise(BaseModel):
     """Where code found the quote."""
     against: str = Field(default="", exclude_if=lambda seat: not seat)
     """In a choice, the id of the option that it is about."""
+    score: int | None = Field(default=None, exclude_if=lambda score: score is None)
+    """From 0 to 100, if a small model's token probabilities singled out the passage."""
 
 
 class FollowUp(BaseModel):
@@ -133,6 +135,8 @@ class Ruling(BaseModel):
     due: str | None = None
     already_there: bool = Field(default=False, exclude_if=lambda there: not there)
     """The flaw was in the last version too, where its challenger let it pass."""
+    score: int | None = Field(default=None, exclude_if=lambda score: score is None)
+    """From 0 to 100, if the ruling came from token probabilities. Code then wrote the reason."""
 
 
 class Mend(BaseModel):

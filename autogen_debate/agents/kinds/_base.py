@@ -15,6 +15,7 @@ from .._history import fitted_history, unsummarised
 from .._last_review import last_review
 from .._material import material, thread
 from .._person import expected_lines, keyed_lines
+from .._scorer import Scorer
 
 M = TypeVar("M", bound=BaseMove)
 
@@ -46,7 +47,10 @@ class Handler(TurnContext, ABC, Generic[M]):
     @abstractmethod
     def task(self, chunk: Chunk) -> Task: ...
 
-    def alone(self, most: int) -> Task:
+    async def survey(self, chunk: Chunk, brief: str, scorer: Scorer) -> None:
+        """Take the scores that `task` needs. Only a small model is scored."""
+
+    def alone(self, most: int, *, by_line: bool) -> Task:
         """The whole panel's work in one call, to measure a debate against."""
         raise NotImplementedError
 

@@ -34,7 +34,7 @@ class ChallengeHandler(Handler[Challenge], kind="challenge"):
         values |= {"asks_where": self.asks_where, "rereads": rereads}
         return Task("challenge", self.schema(ids, self.objections(chunk, least, most)), values, preface=self.preface)
 
-    def alone(self, most: int) -> Task:
+    def alone(self, most: int, *, by_line: bool) -> Task:
         return Task("challenge", self.schema([], listed(self.objection(text(1)), most)), {"allowance": most})
 
     def schema(self, ids: list[str], objections: Schema) -> Schema:

@@ -19,7 +19,7 @@ class PositionHandler(Handler[Position], kind="position"):
     def task(self, chunk: Chunk) -> Task:
         return Task("position", record(**self.position(), **self.fields(), **self.gaps()), keys=self.field_keys())
 
-    def alone(self, most: int) -> Task:
+    def alone(self, most: int, *, by_line: bool) -> Task:
         return Task(self.prompt_key("position"), record(**self.position(), **self.gaps()))
 
     def position(self) -> dict[str, Schema]:

@@ -7,31 +7,33 @@ costs as much as a word; code puts them into the usual form.
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
-from ...evidence import diff_lines, sentences, statements, title
-from ...formats import default_prompts, examples
+from ...evidence import diff_lines, passages, sentences, statements
+from ...formats import examples
 from ...models import ITEMS, OPENINGS, SHAPES, Schema, listed, nullable, one_of, optional, record, text
-from ...record import SEVERITIES, Answer, Challenge, Judgement, Objection, find_passage
+from ...record import Answer, Challenge, Judgement, Objection, checked_groups, find_passage
 from ...selectors import cap
 from .._chunks import Chunk
 from .._context import Fault, Reply, Task
-from .._material import cited, material, plain, plain_thread
+from .._material import brief_text, cited, documents_text, plain, plain_thread
+from .._scorer import SYSTEM_MESSAGE, Scorer
 from ..kinds._answer import AnswerHandler
 from ..kinds._challenge import ChallengeHandler
 from ..kinds._rule import RuleHandler
 from ._base import SmallHandler
+from ._scores import FLAGGED, GRAVE, Survey, Suspect, proposal_view, score_of
 
 STEADY = 0.1
+QUOTED_WORDS = 5
 MOST_OBJECTIONS_ALONE = 8
 """More would not fit its reply."""
 
 _MENDS, _DISPUTES = "We will", "I disagree, because"
-_UPHOLDS, _DISMISSES = "It is risky, because", "It is safe, because"
 
 
-def _has_examples(handler: SmallHandler) -> bool:
-    """There are none in another language, for a diff, or under the scenario's own prompt."""
-    return handler.english and not handler.scenario.prompts.get(handler.step.kind) and not diff_lines(handler.proposal)
+def _is_missing(source: str, passage: str) -> bool:
+    return not find_passage(source, passage)
 
 
 def _whole(chosen: str, choices: list[str]) -> str:
@@ -39,61 +41,87 @@ def _whole(chosen: str, choices: list[str]) -> str:
     return next((choice for choice in choices if choice.startswith(chosen)), chosen) if '"' in chosen else chosen
 
 
-def _flat_objection(quotes: list[str]) -> Schema:
-    choice = {"quote": text(choices=quotes)} if len(quotes) > 1 else {}
-    return record(
-        **choice, problem=text(1) | {OPENINGS: ["The risk is that"]}, fix=text(1), severity=one_of(SEVERITIES)
-    )
+def _first_words(parts: list[str]) -> dict[str, str]:
+    """Each passage by as few of its words as tell it from the others. Writing it out would take long."""
 
+    def start(part: str) -> str:
+        words, others = part.split(), [other for other in parts if other != part]
+        starts = (" ".join(words[:count]) for count in range(QUOTED_WORDS, len(words)))
+        return next((start for start in starts if not any(other.startswith(start) for other in others)), part)
 
-def _flawed_examples(*keys: str) -> list[tuple[dict[str, str], Reply]]:
-    """Each with the objection to it."""
-    flawed = (item for item in examples() if "fix" in item)
-    return [(item, {key: item[key] for key in (*keys, "problem", "fix", "severity")}) for item in flawed]
+    return {start(part): part for part in parts}
 
 
 class SmallChallenge(SmallHandler, ChallengeHandler):
     asks_where = False
+    _suspects: list[Suspect] | None = None
+    """This seat's share of the flagged passages. None if the text is not scored in this turn."""
+
+    async def survey(self, chunk: Chunk, brief: str, scorer: Scorer) -> None:
+        first_reading = self.step.round and not self.ledger.draft.was_read_by(self.seat)
+        if chunk.span or chunk.items or not first_reading or self.scenario.prompts.get("challenge"):
+            return
+        seats, carried = self.scenario.speakers(self.phase), self.ledger.carried
+        is_new = partial(_is_missing, carried.text) if carried and self.ledger.rereads(self.seat) else None
+        least = 0 if is_new else self.role.min_objections * len(seats)
+        if len(passages(self.proposal)) >= max(least, 1):
+            ranked = await Survey(self, scorer, brief).suspects(self.proposal, least, is_new)
+            self._suspects = ranked[seats.index(self.seat) :: len(seats)][: cap(self.scenario, self.ledger, self.seat)]
 
     def task(self, chunk: Chunk) -> Task:
-        first_reading = self.step.round and not self.ledger.draft.was_read_by(self.seat)
-        if chunk.span or chunk.items or not (first_reading and _has_examples(self)):
+        if self._suspects is None:
             return super().task(chunk)
-        passages = self._passages()
-        done = sum(turn.speaker == self.seat for turn, _ in self.transcript.moves(Challenge))
-        if len(passages) < max(self.role.min_objections, done + 1):
-            return super().task(chunk)
-        passage, more = passages[done], done + 1 < len(passages)
-        worked = _flawed_examples("quote") if len(passage) > 1 else _flawed_examples()
+        left = self._suspects[sum(turn.speaker == self.seat for turn, _ in self.transcript.moves(Challenge)) :]
+        values = {"allowance": 1, "least": 0}
+        if not left:
+            return replace(super().task(chunk), values=values, known_reply={"objections": [], "satisfied": True})
+        suspect, more = left[0], len(left) > 1
+        severity = "high" if suspect.score >= GRAVE else "medium"
+        scored = {"quote": suspect.passage, "score": suspect.score, "severity": severity}
+        worked = [] if suspect.in_context or not self.english else [item for item in examples() if "fix" in item]
+        opening = "The mistake is that" if suspect.in_context else "The risk is that"
         return Task(
-            "small_flaw",
-            _flat_objection(passage),
-            {"allowance": 1, "least": 1},
+            "small_mistake" if suspect.in_context else "small_flaw",
+            record(problem=self.starting(text(1), opening), fix=text(1)),
+            values,
             partial=more,
             # Until its last passage, the seat does not count as having been heard on the text.
-            expand=lambda reply: {"objections": [{"quote": passage[0]} | reply], "span": (0, 0) if more else None},
-            excerpt=cited(title(self.proposal) or self.header.brief.question, " ".join(passage)),
-            examples=tuple((cited(item["subject"], item["quote"]), json.dumps(reply)) for item, reply in worked),
+            expand=lambda reply: {"objections": [reply | scored], "span": (0, 0) if more else None},
+            excerpt=suspect.shown,
+            examples=tuple(
+                (cited(item["subject"], item["quote"]), json.dumps({"problem": item["problem"], "fix": item["fix"]}))
+                for item in worked
+            ),
             temperature=STEADY,
+            system=SYSTEM_MESSAGE,
         )
 
-    def _passages(self) -> list[list[str]]:
-        """This seat's share of the text, in as many passages as it may raise objections."""
-        seats, parts = self.scenario.speakers(self.phase), statements(self.proposal)
-        if self.ledger.carried and self.ledger.rereads(self.seat):
-            parts = [part for part in parts if not find_passage(self.ledger.carried.text, part)]
-        count = min(min(cap(self.scenario, self.ledger, seat) for seat in seats) * len(seats), len(parts))
-        passages = [parts[len(parts) * at // count : len(parts) * (at + 1) // count] for at in range(count)]
-        return passages[seats.index(self.seat) :: len(seats)]
+    def alone(self, most: int, *, by_line: bool) -> Task:
+        """Left to choose, it passes nearly any text. So it may do so only where passing a sound one is scored."""
+        if not (quotes := _first_words(passages(self.proposal))):
+            return super().alone(most, by_line=by_line)
 
-    def alone(self, most: int) -> Task:
-        if not (self.english and self.proposal):
-            return super().alone(most)
-        objections = listed(_flat_objection(statements(self.proposal)), min(most, MOST_OBJECTIONS_ALONE))
-        plan = material("proposal", " ".join(item["quote"] for item in examples()))
-        reply = json.dumps({"objections": [objection for _, objection in _flawed_examples("quote")]})
-        asked = f"{plan}\n\n{default_prompts()['small_alone'].strip()}"
-        return Task("small_alone", record(objections=objections), examples=((asked, reply),))
+        def expand(reply: Reply) -> Reply:
+            whole = (quotes.get(_whole(item["quote"], list(quotes)), item["quote"]) for item in reply["objections"])
+            found = zip(reply["objections"], whole, strict=True)
+            return {"objections": [item | {"quote": quote, "severity": "medium"} for item, quote in found]}
+
+        brief = self.header.brief
+        objection = record(quote=text(choices=list(quotes)), problem=text(1))
+        found = listed(objection, min(most, MOST_OBJECTIONS_ALONE), 1)
+        # A word decides, since the grammar forbids the line break with which it would open a list that is not empty.
+        shapes = [
+            record(verdict=one_of(["flawed"]), objections=found),
+            record(verdict=one_of(["sound"]), objections=listed(objection, 0)),
+        ]
+        either = record(verdict=one_of(["flawed", "sound"]), objections=found) | {SHAPES: shapes}
+        return Task(
+            "small_alone_by_line" if by_line else "small_alone",
+            either if by_line else record(objections=found),
+            expand=expand,
+            excerpt=proposal_view(f"{brief_text(brief)}\n\n{documents_text(brief.documents)}".strip(), self.proposal),
+            system=SYSTEM_MESSAGE,
+        )
 
     def objections(self, chunk: Chunk, least: int, most: int) -> Schema:
         """Small models all quote the same sentence, so the text is dealt out: by seat, then by place in the list."""
@@ -134,9 +162,6 @@ class _OneObjection(SmallHandler):
     def history(self, chunk: Chunk, task: Task, cuts: list[str]) -> list[str]:
         return [] if chunk.items else super().history(chunk, task, cuts)  # It would only stray into the rest.
 
-    def is_quoted(self, chunk: Chunk) -> bool:
-        return bool(_has_examples(self) and chunk.items and find_passage(chunk.text, chunk.items[0].quote))
-
     def by_opening(self, schema: Schema, key: str, openings: dict[str, str], detail: str) -> Schema:
         """`detail` goes with the first value only."""
         if not self.english:
@@ -156,7 +181,8 @@ class SmallAnswer(_OneObjection, AnswerHandler):
         return {}
 
     def task(self, chunk: Chunk) -> Task:
-        if not (self.phase.edits and self.is_quoted(chunk)):
+        plain_english = self.english and not self.scenario.prompts.get("answer") and not diff_lines(self.proposal)
+        if not (self.phase.edits and plain_english and chunk.items and find_passage(chunk.text, chunk.items[0].quote)):
             return super().task(chunk)
         objection = chunk.items[0]
 
@@ -193,34 +219,40 @@ class SmallAnswer(_OneObjection, AnswerHandler):
 class SmallRule(_OneObjection, RuleHandler):
     assignment = {}  # It invents names and dates.
 
+    _score: int | None = None
+
+    async def survey(self, chunk: Chunk, brief: str, scorer: Scorer) -> None:
+        """An objection that a score raised is ruled on by that score: its words only put a name to it."""
+        if not chunk.items or chunk.items[0].origin or self.scenario.prompts.get("rule"):
+            return
+        self._score = chunk.items[0].score
+        if self._score is None:
+            shown = f"{proposal_view(brief, chunk.text)}\n\n{self.thread(chunk.items[0])}"
+            self._score = score_of(await Survey(self, scorer, brief).ask(shown, "small_is_right"))
+
     def task(self, chunk: Chunk) -> Task:
-        """Asked whether an objection is real, it only looks for it in the text. So it is asked about the decision."""
+        task, say = super().task(chunk), self.transcript.say
         if chunk.items and chunk.items[0].origin:
-            return replace(super().task(chunk), prompt="small_mended")
-        if not self.is_quoted(chunk):
-            return super().task(chunk)
-        objection = chunk.items[0]
+            return replace(task, prompt="small_mended")
+        if self._score is not None:
+            ruling = {
+                "reason": say("ruled_by_score", score=self._score, least=FLAGGED),
+                "ruling": "upheld" if self._score >= FLAGGED else "dismissed",
+                "score": self._score,
+            }
+            return replace(task, known_reply={"rulings": {chunk.items[0].id: ruling}})
+        if self.decides(chunk) and self._counts_rulings():
+            required = sum(group.required for group in checked_groups(self.ledger, "revise"))
+            decision = "revise" if required else "approve"
+            return replace(
+                task, known_reply={"reason": say(f"counted_{decision}", count=required), "decision": decision}
+            )
+        return task
 
-        def expand(reply: Reply) -> Reply:
-            ruling = "dismissed" if reply["reason"].startswith(_DISMISSES) else "upheld"
-            return {"rulings": {objection.id: reply | {"ruling": ruling}}}
-
-        def shown(quote: str, *problems: str) -> str:
-            return "\n".join([*(plain(f"Objection: {problem}") for problem in problems), cited("Decision", quote)])
-
-        problems = (item.problem for item in (objection, *self.ledger.repeats_of(objection)))
-        worked = [
-            (shown(item["quote"], item["problem"]), json.dumps({"reason": item["reason"]})) for item in examples()
-        ]
-        return Task(
-            "small_weigh",
-            record(reason=text(1) | {OPENINGS: [_UPHOLDS, _DISMISSES]}),
-            partial=True,
-            expand=expand,
-            excerpt=shown(objection.quote, *problems),
-            examples=tuple(worked),
-            temperature=STEADY,
-        )
+    def _counts_rulings(self) -> bool:
+        """Asked to decide, it goes against its own rulings. So code decides, where nothing else is asked for."""
+        usual = {"approve", "revise"} <= self.scenario.decisions.keys() and not self.scenario.prompts.get("rule")
+        return usual and bool(self.header.challengers) and not (self.phase.fields or self.phase.actions)
 
     def groups(self, ids: list[str]) -> dict[str, Schema]:
         return {}

@@ -219,6 +219,23 @@ pictures_hidden:
 scripted:
   en: This debate is scripted for a test, wholly or in part. It is no real review.
   zh: 本场辩论全部或部分由测试脚本生成，并非真实的评审。
+reviewed_by_score:
+  en: >-
+    Scores from the token probabilities of {model} chose the passages, the severities and the rulings. An objection's
+    words were written afterwards, and may miss the real flaw. On code these scores are no better than a guess.
+  zh: >-
+    段落的选取、严重度和裁决均来自 {model} 的 token 概率评分。异议的文字是事后写出的，可能没有说中真正的问题。对于代码，这些评分不比随机猜测更准。
+ruled_by_score:
+  en: "By score, not by argument: {score} of 100, where {least} or more upholds."
+  zh: "依据评分而非论证：{score} 分（满分 100，达到 {least} 分即成立）。"
+counted_revise:
+  en: "Code decided this from the rulings, and the model gave no reasons. Objections that call for a change: {count}."
+  zh: "此结论由程序根据各项裁决得出，模型未给出理由。要求修改的异议：{count} 项。"
+counted_approve:
+  en: >-
+    Code decided this from the rulings, and the model gave no reasons. No objection calls for a change, which does not
+    prove the proposal sound.
+  zh: "此结论由程序根据各项裁决得出，模型未给出理由。没有异议要求修改，但这并不证明方案没有问题。"
 small_model:
   en: >-
     {model} is a small model, meant for trying things out: it misses flaws and makes some up. For a real decision name a

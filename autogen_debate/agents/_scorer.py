@@ -1,0 +1,36 @@
+"""Asking a small model a yes-or-no question, and reading the odds in place of its words."""
+
+import asyncio
+import weakref
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..models import Backend, CallContext, Question, Request, odds, read_reply
+from ..record import Transcript
+
+SYSTEM_MESSAGE = "You are a careful reviewer."
+"""The same for every seat: the thresholds were set with it, and the seats share one cached prefix."""
+
+_ONE_AT_A_TIME: weakref.WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = weakref.WeakKeyDictionary()
+
+
+@dataclass
+class Scorer:
+    backend: Backend
+    transcript: Transcript
+    context: CallContext
+
+    async def log_odds(self, view: str, examples: Sequence[tuple[str, str]] = ()) -> float:
+        """Of "Yes". A question that any seat has asked is answered from the record. Raises ModelFailure."""
+        model, context = self.backend.model, self.context
+        context.warn("reviewed_by_score", model=model.name)
+        async with _ONE_AT_A_TIME.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+            asked = [{"role": "user", "content": model.redact(view)}]
+            calls = (call for call in self.transcript.calls if call.model == model.label and not call.error)
+            reply = next((call.reply for call in calls if call.prompt[-1:] == asked), None)
+            if reply is None:
+                request = Request(odds(), max_tokens=16, examples=tuple(examples), system=SYSTEM_MESSAGE)
+                reply = await self.backend.send(Question(context.seat, view, request), context)
+            value: float = read_reply(reply, odds())["log_odds"]
+            context.flush()
+        return value
