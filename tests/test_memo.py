@@ -166,6 +166,15 @@ def test_a_quote_from_prose_is_shown_without_its_marks_of_emphasis(command, serv
     assert f"> {shown} (line 1)" in command("run", "--proposal", plan, "--rounds", "1").out
 
 
+def test_a_scenarios_own_prompt_can_ask_for_wording_and_the_store_keeps_it(command, server, plan, tmp_path):
+    (scenario := tmp_path / "own.yaml").write_text("prompts: {rule: 'Rule, and give the wording.'}")
+    server.script = always("judge", lambda request: judgement(request) | {"wording": "Hash them."})
+    assert "## Suggested wording\n\nHash them." in command("run", "--proposal", plan, "--scenario", scenario).out
+    assert "<p>Hash them.</p>" in command("show", "last", "--html").out
+    assert command("show", "last", "--json").json["verdict"]["wording"] == "Hash them."
+    assert "wording" in server.of("judge")[0].keys
+
+
 def test_numbered_steps_stay_apart_and_a_heading_becomes_plain_text(command, server, plan):
     server.script = groups(HASH | {"reason": "### **Order**\n3. **Hash.**\n4. Delete <b>."}, BACKUPS)
     assert "\n\nOrder\n\n3. Hash.\n4. Delete \\<b>.\n\n" in command("run", "--proposal", plan).out
@@ -178,6 +187,13 @@ def test_a_table_stays_a_table_and_loses_no_cell(command, server, plan, tmp_path
     for page in MarkdownIt().enable("table").render(memo), (tmp_path / "out/report.html").read_text():
         cells = re.findall(r"<t[hd](?: [^>]*)?>(.*?)</t[hd]>", page)[:9]
         assert cells == ["Store", "Safe", "", "<code>a | b</code>", "&lt;b&gt;no", "extra", "x | y", "", ""]
+
+
+def test_a_formula_between_bars_is_no_table_and_a_row_of_dashes_stays(command, server, plan):
+    reason = "|x| must stay below |y|\n\n| Old | New |\n|---|---|\n| - | - |"
+    server.script = groups(HASH | {"reason": reason}, BACKUPS)
+    page = MarkdownIt().enable("table").render(command("run", "--proposal", plan).out)
+    assert ("<p>|x| must stay below |y|</p>" in page, page.count("<td>-</td>")) == (True, 2)
 
 
 def test_a_severity_that_the_judge_lowers_is_named_and_the_full_report_has_the_reason(command, server, plan, tmp_path):

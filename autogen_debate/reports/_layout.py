@@ -22,7 +22,8 @@ class Block(NamedTuple):
     def rows(self) -> list[list[str]]:
         """A table's cells. Short rows are padded, since Markdown drops what stands beyond the first row's width."""
         rows = [[cell.strip().replace("\\|", "|") for cell in _CELL.findall(line.strip()[1:])] for line in self.lines]
-        rows = [row for row in rows if not re.fullmatch(r"[-:]+", "".join(row))] or rows
+        if re.fullmatch(r"[-:]+", "".join(rows[1])):
+            del rows[1]
         width = max(map(len, rows))
         return [row + [""] * (width - len(row)) for row in rows]
 
@@ -40,8 +41,10 @@ def blocks(text: str) -> list[Block]:
 
 
 def _runs(paragraph: str) -> Iterator[Block]:
-    for shape, lines in groupby((line for line in paragraph.split("\n") if line.strip(" >\t\r")), _shape):
-        yield Block(shape, [line[mark.end() :] if (mark := _MARK.match(line)) else line for line in lines])
+    for shape, run in groupby((line for line in paragraph.split("\n") if line.strip(" >\t\r")), _shape):
+        lines = [line[mark.end() :] if (mark := _MARK.match(line)) else line for line in run]
+        # One line between bars is more likely a formula, as in |x| < |y|.
+        yield Block("paragraph" if shape == "table" and len(lines) == 1 else shape, lines)
 
 
 def flattened(text: str) -> str:
