@@ -230,3 +230,12 @@ def test_after_a_rejection_every_check_must_be_met(command, server):
     command("run", "--proposal", "-", stdin=PROPOSAL.encode())
     server.script = finds("", met=False)
     assert command("verify", "last", "--proposal", "-", stdin=PROPOSAL.encode()).status == 4
+
+
+def test_a_problem_that_fills_a_paragraph_is_no_heading(command, server, tmp_path):
+    problem = "Secrets leak." + " Whoever reads one backup has every password." * 3
+    server.script = always("risk", lambda request: challenge(request, objection(problem, FLAW, "high")))
+    command("run", "Ship it?", "--proposal", "-", "--rounds", "1", stdin=PROPOSAL.encode())
+    server.script = finds(CURE)
+    (revised := tmp_path / "v2.md").write_text(REVISED)
+    assert f"(high, met)\n\n{problem}\n" in command("verify", "last", "--proposal", revised).out
