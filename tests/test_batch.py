@@ -8,9 +8,6 @@ from collections import Counter
 import pytest
 
 from autogen_debate import Store
-from autogen_debate.batch import KEYS, Jobs
-from autogen_debate.evidence import Rows
-from autogen_debate.formats import from_format
 
 from .support.command import debate, start, write_rows
 from .support.replies import PROPOSAL
@@ -219,13 +216,3 @@ def test_a_stopped_batch_repeats_only_the_calls_in_flight(server, rows, how):
     server.script, server.requests[:] = lambda request: None, []
     assert debate("batch", rows(3), *ONE_ROUND, fresh=True).status == 0
     assert [request.seat for request in server.requests] == ["judge"] * 2
-
-
-def test_a_row_keeps_the_id_that_it_had_under_rules_2(tmp_path):
-    def job(**fields):
-        row = {"id": 1, "question": "Ship it?", "proposal_text": "Ship."}
-        rows = Rows(write_rows(tmp_path / "rows.jsonl", [row]), KEYS)
-        return next(iter(Jobs(rows, lambda row: from_format("review", rounds=1, **fields))))
-
-    assert job(roles={"risk": {"focus": "Money"}}).debate_id("") == "d4b178a513ce6916"
-    assert job(max_objections=6).earlier_ids("")[2] == "dce0478a7d9d16f3"

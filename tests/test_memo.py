@@ -166,15 +166,6 @@ def test_a_quote_from_prose_is_shown_without_its_marks_of_emphasis(command, serv
     assert f"> {shown} (line 1)" in command("run", "--proposal", plan, "--rounds", "1").out
 
 
-def test_a_scenarios_own_prompt_can_ask_for_wording_and_the_store_keeps_it(command, server, plan, tmp_path):
-    (scenario := tmp_path / "own.yaml").write_text("prompts: {rule: 'Rule, and give the wording.'}")
-    server.script = always("judge", lambda request: judgement(request) | {"wording": "Hash them."})
-    assert "## Suggested wording\n\nHash them." in command("run", "--proposal", plan, "--scenario", scenario).out
-    assert "<p>Hash them.</p>" in command("show", "last", "--html").out
-    assert command("show", "last", "--json").json["verdict"]["wording"] == "Hash them."
-    assert "wording" in server.of("judge")[0].keys
-
-
 def test_numbered_steps_stay_apart_and_a_heading_becomes_plain_text(command, server, plan):
     server.script = groups(HASH | {"reason": "### **Order**\n3. **Hash.**\n4. Delete <b>."}, BACKUPS)
     assert "\n\nOrder\n\n3. Hash.\n4. Delete \\<b>.\n\n" in command("run", "--proposal", plan).out

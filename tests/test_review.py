@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from autogen_debate import DebateTeam, to_markdown
+from autogen_debate import to_markdown
 
 from .support.replies import FLAWS, PROPOSAL, QUESTION, answer, challenge, judgement, objection
 
@@ -243,14 +243,3 @@ async def test_a_rejection_with_no_objection_standing_is_sent_back_and_is_never_
     assert "no objection stands" in server.of("judge")[1].prompt
     assert (report.verdict and report.verdict.decision, len(report.objections)) == (decision, 3)
     assert ("would reject" in report.stop_reason) == (decision is None)
-
-
-async def test_a_rejection_under_rules_2_stays_a_verdict_though_no_objection_stands(server):
-    server.script = lambda request: judgement(request, "reject", "dismissed") if request.seat == "judge" else None
-    team = DebateTeam.from_format("review", proposal=PROPOSAL, rounds=1)
-    await team.run(task=QUESTION)
-    state = await team.save_state()
-    state["transcript"]["header"]["rules"] = 2
-    state["transcript"]["events"][-1]["status"] = "decided"
-    await team.load_state(state)
-    assert team.report().verdict.decision == "reject"

@@ -17,13 +17,7 @@ _HOW_IT_RUNS = {
 
 def departures(scenario: Scenario) -> Shape:
     """What the user changed in a built-in format."""
-    return _departures_from(_built_in(scenario.name), scenario)
-
-
-def second_rules_departures(scenario: Scenario) -> Shape:
-    """The same, for a debate under rules 2, whose review allowed six objections."""
-    then = {"max_objections": 6} if scenario.name == "review" else {}
-    return _departures_from(_built_in(scenario.name) | then, scenario)
+    return _differing(_shape(scenario), _built_in(scenario.name), deep=True) | {"name": scenario.name}
 
 
 def first_release_departures(scenario: Scenario) -> Shape:
@@ -31,14 +25,6 @@ def first_release_departures(scenario: Scenario) -> Shape:
     stock, then = _built_in(scenario.name), _first_release().get(scenario.name, {})
     ours = _reworded(_shape(scenario), stock, then)
     return _differing(ours, _reworded(stock, stock, then), deep=False) | {"name": scenario.name}
-
-
-def _departures_from(stock: Shape, scenario: Scenario) -> Shape:
-    changed = _differing(_shape(scenario), stock, deep=True)
-    for role in changed.get("roles", {}).values():
-        if role and "procedure" in role and role.get("sweep", True) is None:  # It only went with the procedure.
-            del role["sweep"]
-    return changed | {"name": scenario.name}
 
 
 def _differing(ours: Shape, stock: Shape, *, deep: bool) -> Shape:

@@ -12,7 +12,7 @@ from ..errors import DebateError, InputError
 from ..evidence import Reader, Row, Rows
 from ..formats import NamedOption, Scenario, beside, changed, is_address, is_hidden, option_or_file
 from ..record import Document, encodable
-from ._identity import departures, first_release_departures, second_rules_departures
+from ._identity import departures, first_release_departures
 
 KEYS = ("id", "question", "proposal", "proposal_text", "files", "format", "options")
 
@@ -56,10 +56,8 @@ class Job:
         """The same row always leads to the same debate, so the store itself knows what is done."""
         return self._hashed(departures(self.scenario), distinctions)
 
-    def earlier_ids(self, *distinctions: object) -> dict[int, str]:
-        """By the rules of the release that would have given it."""
-        earlier = {2: second_rules_departures, 1: first_release_departures}
-        return {rules: self._hashed(departed(self.scenario), distinctions) for rules, departed in earlier.items()}
+    def first_release_id(self, *distinctions: object) -> str:
+        return self._hashed(first_release_departures(self.scenario), distinctions)
 
     def _hashed(self, departed: object, distinctions: object) -> str:
         content = json.dumps([str(self.input_id), self.texts, departed, distinctions], sort_keys=True)

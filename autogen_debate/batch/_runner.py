@@ -65,10 +65,8 @@ class Batch:
     def _stored(self, job: Job) -> Transcript | None:
         if stored := self.service.repository.get(job.debate_id(self.label)):
             return stored
-        for rules, debate in job.earlier_ids(self.label).items():
-            if (earlier := self.service.repository.get(debate)) and earlier.header.rules == rules:
-                return earlier
-        return None
+        earlier = self.service.repository.get(job.first_release_id(self.label))
+        return earlier if earlier and earlier.header.rules == 1 else None
 
     async def _one_ends(self) -> None:
         done, _ = await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED)

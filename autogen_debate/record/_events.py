@@ -11,7 +11,7 @@ from ._carried import Carried
 from ._moves import Kind, Move
 
 FORMAT_VERSION = 2
-RULES = 3
+RULES = 2
 """The newest rules by which a ledger and a verdict follow from the events. docs/store.md lists them."""
 
 Status = Literal["decided", "no_verdict", "waiting", "interrupted", "running"]

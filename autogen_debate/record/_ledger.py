@@ -106,7 +106,6 @@ class Ledger:
         self.fields: Fields = {}
         self.tasks: list[Task] = []
         self.groups: list[Group] = []
-        self.wording = ""
         self.extra_objections = 0
         self._last_number = carried.last_number if carried else 0
         if carried:
@@ -303,7 +302,7 @@ class Ledger:
                 if ruling.ruling == "upheld" and ruling.severity:
                     objection.severity = ruling.severity
         self.decision, self.fields, self.tasks = judgement.decision, judgement.fields, judgement.actions
-        self.groups, self.wording = judgement.groups, judgement.wording
+        self.groups = judgement.groups
 
     def final_draft(self) -> Draft:
         """The version that the verdict is about. A submitted text takes no edit whose objection was dismissed."""

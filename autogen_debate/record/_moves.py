@@ -260,8 +260,6 @@ class Judgement(BaseMove):
     rulings: dict[str, Ruling] = {}
     groups: list[Group] = []
     """Weightiest first."""
-    wording: str = ""
-    """A passage rewritten, where several changes fall on it."""
     decision: Decision | None = None
     """Only the last batch of rulings carries one."""
     actions: list[Task] = []

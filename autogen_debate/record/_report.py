@@ -63,7 +63,6 @@ class Verdict(Decision):
     judge_reason: str = ""
     """Differs from `reason` when code or a person set the judge's decision aside."""
     groups: list[CheckedGroup] = []
-    wording: str = ""
     actions: list[Action]
     dissent: list[Dissent]
     fields: Fields = {}
@@ -266,7 +265,6 @@ def _verdict(outcome: Outcome, ledger: Ledger, tallies: Sequence[Tally]) -> Verd
         reason=outcome.instead or outcome.grounds.reason,
         judge_reason=outcome.grounds.reason,
         groups=checked_groups(ledger, outcome.decision),
-        wording=ledger.wording,
         judge_decision=outcome.grounds.decision,
         actions=_actions(ledger),
         dissent=_dissent(ledger) + (_outvoted(tallies[-1]) if outcome.winner else []),

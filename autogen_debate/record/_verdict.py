@@ -93,7 +93,7 @@ def _ruled(transcript: Transcript) -> Outcome:
 def can_reject(transcript: Transcript, ledger: Ledger) -> bool:
     """Where objections are raised, a model's rejection must rest on one that stands, or on failed tests."""
     failed_tests = transcript.execution and transcript.execution.exit_code
-    if ledger.rules < 3 or not transcript.header.challengers or failed_tests:
+    if ledger.rules < 2 or not transcript.header.challengers or failed_tests:
         return True
     return any(item.stands for item in ledger.originals)
 

@@ -62,9 +62,6 @@ class _MemoWriter(Writer):
             yield f"## {self.say('reasons_against' if verdict.decision == 'reject' else 'required_changes')}"
         for number, group in enumerate(required, 1):
             yield from self.change(number, group)
-        if required and verdict.wording.strip():
-            yield f"## {self.say('suggested_wording')}"
-            yield from self.paragraphs(verdict.wording)
         yield from self.section(
             "minor_points", (self.minor(group) for group in verdict.groups if group.weight == "minor")
         )

@@ -28,7 +28,7 @@ from .._person import filled
 from ._base import BOOLEAN, Handler
 from ._mends import MEND, check_against_changes, faults_of_later_ruling
 
-MEMO_KEYS = {"overlooked", "groups", "wording"}
+MEMO_KEYS = {"overlooked", "groups"}
 ASSIGNMENT = {"owner": nullable(text()), "due": nullable(text())}
 RULING = record(
     reason=text(),
@@ -91,11 +91,9 @@ class RuleHandler(Handler[Judgement], kind="rule"):
             change=optional(text(2)),
             **({"edit": edit} if self.header.git else {}),
         )
-        # The built-in prompt does not ask for it, but a scenario's own may.
-        wording = {"wording": optional(text(4))} if "rule" in self.scenario.prompts and not self.header.git else {}
         # Only there to make the judge look past the ledger. What it finds goes into the groups.
         overlooked = optional(listed(text(1), self.list_length))
-        return {"overlooked": overlooked, "groups": optional(listed(group, len(known))), **wording}
+        return {"overlooked": overlooked, "groups": optional(listed(group, len(known)))}
 
     def decides(self, chunk: Chunk) -> bool:
         return not chunk.partial

@@ -75,7 +75,6 @@ colon: {en: ": ", zh: "："}
 proposal_title: {en: Proposal, zh: 方案}
 required_changes: {en: Required changes, zh: 必须修改}
 reasons_against: {en: Reasons, zh: 主要理由}
-suggested_wording: {en: Suggested wording, zh: 建议措辞}
 minor_points: {en: Minor points, zh: 次要问题}
 smallest_change: {en: Smallest change, zh: 最小改动}
 what_to_do: {en: What to do, zh: 建议}
