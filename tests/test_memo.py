@@ -127,6 +127,12 @@ def test_a_high_objection_is_required_and_code_gives_the_reason_for_overruling(c
     assert "## Minor points" not in parts
 
 
+def test_an_ungrouped_objection_is_headed_by_its_first_sentence(command, server, plan):
+    rest = "拿到任何一份备份的人都能读到全部密码，而且事后无法补救。" * 2
+    server.script = always("risk", lambda request: challenge(request, objection(f"密码会泄露。{rest}")))
+    assert f". 密码会泄露。\n\n{rest}\n" in command("run", "--proposal", plan, "--rounds", "1").out
+
+
 def test_an_approval_has_only_minor_points(command, server, plan):
     server.script = groups(HASH, BACKUPS, decision="approve", severity="low")
     memo = command("run", "--proposal", plan).out

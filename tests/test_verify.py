@@ -238,4 +238,4 @@ def test_a_problem_that_fills_a_paragraph_is_no_heading(command, server, tmp_pat
     command("run", "Ship it?", "--proposal", "-", "--rounds", "1", stdin=PROPOSAL.encode())
     server.script = finds(CURE)
     (revised := tmp_path / "v2.md").write_text(REVISED)
-    assert f"(high, met)\n\n{problem}\n" in command("verify", "last", "--proposal", revised).out
+    assert "(high, met) Secrets leak.\n\nWhoever reads" in command("verify", "last", "--proposal", revised).out

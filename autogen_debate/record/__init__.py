@@ -72,7 +72,7 @@ from ._moves import (
 )
 from ._polls import Standing, Tally, majority, positions, spelling
 from ._report import Report, Usage, Verdict, build_report
-from ._text import encodable, every_word, one_line, printable, readable, texts
+from ._text import encodable, every_word, one_line, printable, readable, split_heading, texts
 from ._transcript import STATE_TYPE, Transcript
 from ._verdict import can_reject, describe_absences, is_groundless, no_result, outcome_of
 from ._versions import carried_from, reviewed_text, with_waivers

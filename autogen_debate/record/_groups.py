@@ -4,6 +4,7 @@ from pydantic import computed_field
 
 from ._ledger import Ledger, Objection
 from ._moves import SEVERITIES, Group, Location, Mend, Severity, Weight
+from ._text import split_heading
 
 
 class CheckedGroup(Group):
@@ -39,12 +40,13 @@ def checked_groups(ledger: Ledger, decision: str) -> list[CheckedGroup]:
         # An earlier objection's own words may be gone. What the judge found in their place is then the place to look.
         places: list[Objection | Mend] = [chosen, *members, *(item.mend for item in members if item.mend)]
         cited = next((item for item in places if item.location), chosen)
+        title, reason = (group.title, group.reason) if place < len(written) else _worded(group, weight)
         groups.append(
             CheckedGroup(
                 objections=[key for item in members for key in (item.id, *repeats.get(item.id, ()))],
-                title=group.title,
+                title=title,
                 weight=weight,
-                reason=group.reason if place < len(written) or weight == "required" else "",
+                reason=reason,
                 change=group.change or _alone(members[0]).change,
                 edit=group.edit,
                 severity=severity,
@@ -62,6 +64,14 @@ def lone_group(objection: Objection) -> CheckedGroup:
     cited = objection.model_dump(include={"severity", "quote", "location"})
     group, ruled = _alone(objection), objection.status == "upheld"
     return CheckedGroup(**group.model_dump(), **cited, ruled=ruled)
+
+
+def _worded(alone: Group, weight: Weight) -> tuple[str, str]:
+    """The title and reason of an objection that the judge left out of its groups."""
+    if weight != "required":
+        return alone.title, ""
+    title, rest = split_heading(alone.title)
+    return title, "\n\n".join(filter(None, [rest, alone.reason]))
 
 
 def _can_be_required(objection: Objection) -> bool:

@@ -10,6 +10,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _VALUE = re.compile(r'"((?:[^"\\]|\\.)*)(?:"(\s*:)?|\\?$)', re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|u[0-9a-fA-F]{0,3}$|(.))")
 _KEY_IN_PROGRESS = re.compile(r'[{,]\s*"\w*"?\s*$')
+LONGEST_HEADING = 120
+_SENTENCE_END = re.compile(r"(?<=。)|(?<=\.) (?=[A-Z])")
 
 
 def encodable(text: str) -> str:
@@ -23,6 +25,12 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def split_heading(problem: str) -> tuple[str, str]:
+    """A capable model states a problem in one sentence and explains it in a paragraph, which is no heading."""
+    first, *rest = [problem] if len(problem.encode()) <= LONGEST_HEADING else _SENTENCE_END.split(problem, 1)
+    return first, "".join(rest).strip()
 
 
 def readable(reply: str) -> str:

@@ -1,11 +1,8 @@
 """Plain sentences about a proposal's versions: what is mended, what is waived, and what is left."""
 
-import re
 from collections.abc import Iterable
 
-from ..record import CheckedGroup, Objection, Report, label, say
-
-_SENTENCE_END = re.compile(r"(?<=。)|(?<=\.) (?=[A-Z])")
+from ..record import CheckedGroup, Objection, Report, label, say, split_heading
 
 
 def count_line(report: Report) -> str:
@@ -50,8 +47,7 @@ def waived_points(report: Report) -> list[str]:
     lines = []
     for (by, reason, version), members in together.items():
         flaws = " ".join(
-            f"{item.id} ({label(report.language, item.severity)}) {_SENTENCE_END.split(item.problem, 1)[0]}"
-            for item in members
+            f"{item.id} ({label(report.language, item.severity)}) {split_heading(item.problem)[0]}" for item in members
         )
         lines.append(f"{flaws} {say(report.language, 'waived_by', name=by, version=version, reason=reason)}")
     return lines

@@ -5,11 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ..record import Execution, Location, Severity, Usage, Waiver, graver, label, say
+from ..record import Execution, Location, Severity, Usage, Waiver, graver, label, say, split_heading
 from ..reports import bullets, escape, fenced
-
-LONGEST_HEADING = 120
-"""A capable model explains a problem in a paragraph, which then stands under the heading."""
 
 
 class Check(BaseModel):
@@ -79,8 +76,10 @@ def _check(check: Check, language: str) -> Iterator[str]:
     if check.result in ("partly", "cannot_tell"):
         marks.append(check.result)
     ids, shown = ", ".join([check.objection, *check.repeats]), ", ".join(label(language, mark) for mark in marks)
-    gap = " " if len(check.problem) <= LONGEST_HEADING else "\n\n"
-    yield f"## {escape(ids)} ({shown}){gap}{escape(check.problem)}"
+    heading, rest = split_heading(check.problem)
+    yield f"## {escape(ids)} ({shown}) {escape(heading)}"
+    if rest:
+        yield escape(rest)
     yield f"{say(language, 'acceptance_test')}{colon}{escape(check.check)}"
     where, run = check.location, check.execution
     if where:
