@@ -85,7 +85,7 @@ def test_the_odds_add_up_the_spellings_of_yes_and_of_no():
 
 
 @pytest.mark.parametrize(
-    ("gigabytes", "limit", "model"), [(16, "max", "3B"), (8, "max", "1.7B"), (64, "8000000000", "1.7B")]
+    ("gigabytes", "limit", "model"), [(24, "max", "3B"), (16, "max", "1.7B"), (64, "8000000000", "1.7B")]
 )
 def test_the_larger_model_is_the_default_only_where_it_fits(monkeypatch, tmp_path, gigabytes, limit, model):
     (container := tmp_path / "memory.max").write_text(f"{limit}\n")

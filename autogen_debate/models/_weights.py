@@ -19,8 +19,8 @@ from ..errors import ScenarioError
 
 LARGER, SMALLER = "HuggingFaceTB/SmolLM3-3B", "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 WEIGHT_BYTES = {LARGER: 6_150_235_008, SMALLER: 3_422_777_952}
-# Quantising the larger one takes 13 GB.
-MEMORY_FOR_LARGER = 15_000_000_000
+# The larger one peaks at 18 GB, while it is quantised and in a long run.
+MEMORY_FOR_LARGER = 20_000_000_000
 CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 
 FILE_PATTERNS = ["*.safetensors", "*.index.json", "*config.json", "*token*.json", "chat_template.*", "*.model"]
