@@ -107,3 +107,27 @@ def test_the_size_of_a_download_is_told_before_it_starts(monkeypatch, capsys):
     with pytest.raises(ScenarioError, match="No network"):
         _weights.fetch("owner/model")
     assert capsys.readouterr().err == "Downloading owner/model: 6.2 GB.\n"
+
+
+@pytest.fixture
+def weights(monkeypatch, tmp_path):
+    monkeypatch.setattr(_weights.platformdirs, "user_cache_path", lambda name: tmp_path / "cache")
+    (tmp_path / "model.safetensors").write_bytes(b"1")
+    return tmp_path
+
+
+def test_the_quantised_copy_is_written_by_one_thread(monkeypatch, weights):
+    script = "import os, sys; open(sys.argv[2], 'w').write(os.environ['MISTRALRS_ISQ_SINGLETHREAD'])"
+    monkeypatch.setattr(_weights, "_QUANTISE", script)
+    monkeypatch.setattr(_weights, "QUANTISE_SECONDS_PER_BYTE", 60)
+    assert (_weights.quantised_copy(weights, "Q8_0") / "weights.uqff").read_text() == "1"
+
+
+def test_a_copy_that_hangs_is_given_up_and_not_tried_at_each_reload(monkeypatch, weights):
+    monkeypatch.setattr(_weights, "_QUANTISE", "import time; time.sleep(60)")
+    monkeypatch.setattr(_weights, "QUANTISE_SECONDS_PER_BYTE", 0.1)
+    assert _weights.quantised_copy(weights, "Q8_0") is None
+    monkeypatch.setattr(_weights, "_QUANTISE", "pass")
+    monkeypatch.setattr(_weights, "QUANTISE_SECONDS_PER_BYTE", 60)
+    assert _weights.quantised_copy(weights, "Q8_0") is None
+    assert list((weights / "cache").iterdir()) == []

@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,8 @@ CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memo
 
 FILE_PATTERNS = ["*.safetensors", "*.index.json", "*config.json", "*token*.json", "chat_template.*", "*.model"]
 QUANTISE_ABOVE_BYTES = 500_000_000
+QUANTISE_SECONDS_PER_BYTE = 60e-9
+"""Eight times what it takes at Q8_0 on one core."""
 SYSTEM_OVERRIDE = "/system_override"
 
 _QUANTISE = """
@@ -130,8 +133,9 @@ def quantisation(folder: Path) -> str | None:
     return "Q4K" if slow_q8 and read_config(folder).get("hidden_size", 1) % 256 == 0 else "Q8_0"
 
 
+@cache
 def quantised_copy(folder: Path, kind: str) -> Path | None:
-    """A cached copy that loads in seconds; None if it cannot be written."""
+    """A cached copy that loads in seconds; None if it cannot be written. A process tries only once."""
     stamps = [(str(path.resolve()), path.stat().st_mtime_ns) for path in sorted(folder.glob("*.safetensors"))]
     key = hashlib.sha256(repr((stamps, version("mistralrs"))).encode()).hexdigest()[:16]
     target = platformdirs.user_cache_path("autogen-debate") / f"{kind}-{key}"
@@ -143,10 +147,17 @@ def quantised_copy(folder: Path, kind: str) -> Path | None:
                 work.mkdir()
                 # In a process of its own, because it holds the GIL and several times the model's memory.
                 command = [sys.executable, "-c", _QUANTISE, str(folder), str(work / "weights.uqff"), kind]
-                subprocess.run(command, check=True, capture_output=True, stdin=subprocess.DEVNULL)
+                subprocess.run(
+                    command,
+                    check=True,
+                    capture_output=True,
+                    stdin=subprocess.DEVNULL,
+                    env=os.environ | {"MISTRALRS_ISQ_SINGLETHREAD": "1"},  # With more threads it can hang for good.
+                    timeout=size(folder) * QUANTISE_SECONDS_PER_BYTE,
+                )
                 for template in folder.glob("*.jinja"):  # mistralrs leaves it out.
                     shutil.copyfile(template, work / template.name)
                 os.rename(work, target)
-        except (OSError, subprocess.CalledProcessError):
+        except (OSError, subprocess.SubprocessError):
             pass
     return target if target.exists() else None
