@@ -71,7 +71,7 @@ async def test_each_passage_is_scored_once_and_words_are_spent_on_the_flagged_on
     assert (report.verdict.decision, report.unheard) == ("revise", [])
     assert report.proposal.text == PROPOSAL.replace(SENTENCES[2], "We will hash passwords.")
     assert "By score, not by argument: 68 of 100" in to_markdown(report)
-    assert all(words in to_memo(report) for words in ("Code decided this", "token probabilities", "than a guess"))
+    assert all(words in to_memo(report) for words in ("Code decided this", "token probabilities", "not its reasoning"))
 
 
 async def test_a_sound_proposal_passes_without_a_word(server):
@@ -139,10 +139,11 @@ async def test_under_its_own_prompt_a_challenger_uses_words_and_a_cut_quote_is_m
         ("It is paid. It is late.\nIt is far.", ["It is paid.", "It is late.", "It is far."]),
         ("先迁移数据。再切换流量。", ["先迁移数据。", "再切换流量。"]),
         ("--- a/f.py\n+++ b/f.py\n@@ -1,2 +1,2 @@\n def f():\n-  a()\n+  b()\n", ["b()"]),
+        ("--- a/f.py\n+++ b/f.py\n@@ -1,2 +1 @@\n def f():\n-  a()\n", ["a()"]),
     ],
 )
 def test_a_passage_is_a_sentence_an_item_or_a_line_of_code(text, expected):
-    assert passages(text) == expected
+    assert list(passages(text)) == expected
 
 
 async def test_each_section_of_a_long_text_is_scored_by_itself(server):
@@ -209,7 +210,7 @@ async def test_a_debater_takes_the_usual_turn_where_worked_speeches_do_not_fit(s
     assert {"support" in request.keys for request in server.requests if request.seat == "con"} == {True}
 
 
-async def test_a_later_version_is_read_only_where_it_changed_and_each_flaw_is_checked_alone(server):
+async def test_a_later_version_draws_no_known_objection_again_and_each_flaw_is_checked_alone(server):
     server.script = panel
     first = await on_a_small_model(proposal=PROPOSAL)
     cure = "A disk failure loses no orders, since backups run nightly."

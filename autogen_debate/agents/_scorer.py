@@ -20,10 +20,12 @@ class Scorer:
     transcript: Transcript
     context: CallContext
 
+    def warn(self, key: str, **values: object) -> None:
+        self.context.warn(key, model=self.backend.model.name, **values)
+
     async def log_odds(self, view: str, examples: Sequence[tuple[str, str]] = ()) -> float:
         """Of "Yes". A question that any seat has asked is answered from the record. Raises ModelFailure."""
         model, context = self.backend.model, self.context
-        context.warn("reviewed_by_score", model=model.name)
         async with _ONE_AT_A_TIME.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
             asked = [{"role": "user", "content": model.redact(view)}]
             calls = (call for call in self.transcript.calls if call.model == model.label and not call.error)

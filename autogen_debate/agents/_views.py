@@ -96,7 +96,9 @@ class View:
         stable, essentials = await self._stable_part(), paragraphs(*handler.essentials())
         chunk = self._chunk(self._room(stable + essentials))
         if scorer:
-            await handler.survey(chunk, stable, scorer)
+            # Seats share out one ranking, and each would get another from the excerpts that its role retrieves.
+            common = brief_text(handler.header.brief) if "retrieved" in self.cuts else stable
+            await handler.survey(chunk, common, scorer)
         task = handler.task(chunk)
         if task.excerpt is not None:
             return self._with_examples(task, task.excerpt, stable, chunk)

@@ -4,7 +4,18 @@ from ._branch import goes_on_from, read_branch, repository_root
 from ._changes import Changes, changed_lines, placed
 from ._diffs import diff_lines
 from ._git import path_in_repository
-from ._passages import passages, section, sections, sentences, split_sentences, statements, terms, title
+from ._passages import (
+    Part,
+    passages,
+    section,
+    sections,
+    sentences,
+    split_sentences,
+    statements,
+    terms,
+    title,
+    with_passages,
+)
 from ._patches import is_diff
 from ._quotes import FILE_HEADING, cited_lines, is_quoted, locate, span_of
 from ._reader import Reader, expanded, joined_text, read_bytes

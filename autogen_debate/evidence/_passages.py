@@ -1,11 +1,13 @@
 """Cutting text into sections, passages and search terms, in English and Chinese alike."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 
 from ..record import Span
-from ._diffs import diff_lines
+from ._diffs import DiffLine, diff_lines
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _TERM = re.compile(rf"([{_CJK}]+)|[^\W{_CJK}]+")
@@ -17,6 +19,14 @@ _WRAPPED = re.compile(rf".{{50,130}}[a-z,]|.{{24,130}}[{_CJK}，、]")
 # A bullet, or a number such as "2." or "Step 2:".
 _ITEM = r" *(?:[-*+]|(?:\w+ )?\d+[.):]) "
 LONGEST_ITEM = 600
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    passages: dict[str, str]
+    """Each with its file and line, if it is a line of a diff that can be told from the others."""
+    is_code: bool
 
 
 def terms(text: str) -> list[str]:
@@ -64,14 +74,35 @@ def statements(text: str) -> list[str]:
     return split_sentences(_HEADING.sub("", text))
 
 
-def passages(text: str) -> list[str]:
+def passages(text: str) -> dict[str, str]:
     """What can be judged by itself: a sentence of prose, an item of a list, a numbered step or a line of code."""
-    if changed := diff_lines(text).values():
-        found = [line.text for line in changed if line.mark == "+"] or [line.text for line in changed]
-    else:
-        blocks = re.split(rf"\n\s*\n|\n(?={_ITEM})", _HEADING.sub("", text))
-        found = [part for block in blocks for part in _parts(block.strip("\n"))]
-    return list(dict.fromkeys(" ".join(part.split()) for part in found if terms(part)))
+    return next((part.passages for part in with_passages(text, len(text))), {})
+
+
+def with_passages(text: str, length: int) -> Iterator[Part]:
+    """The sections of `text`. A diff is read whole, since a piece of one is no diff. In a fence it counts as prose."""
+    diff = {} if "\n```" in f"\n{text}" else diff_lines(text)
+    for start, end in sections(text, length):
+        first, last = (text.count("\n", 0, offset) + 1 for offset in (start, end - 1))
+        lines = [diff[number] for number in range(first, last + 1) if number in diff]
+        yield Part(text[start:end], _changed(lines) if lines else _prose(text[start:end]), bool(lines))
+
+
+def _changed(lines: list[DiffLine]) -> dict[str, str]:
+    """A removed line is mostly the old form of an added one, so it counts only where its file gains nothing."""
+    gaining = {line.path for line in lines if line.mark == "+" and terms(line.text)}
+    changed = [line for line in lines if line.mark == ("+" if line.path in gaining else "-") and terms(line.text)]
+    words = [" ".join(line.text.split()) for line in changed]
+    copies = Counter(words)
+    return {
+        part: f"{line.path}:{line.number}" if copies[part] == 1 else ""
+        for part, line in zip(words, changed, strict=True)
+    }
+
+
+def _prose(text: str) -> dict[str, str]:
+    blocks = re.split(rf"\n\s*\n|\n(?={_ITEM})", _HEADING.sub("", text))
+    return {" ".join(part.split()): "" for block in blocks for part in _parts(block.strip("\n")) if terms(part)}
 
 
 def _parts(block: str) -> list[str]:

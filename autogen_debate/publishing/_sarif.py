@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from ..evidence import Snapshot, diff_lines, path_in_repository
 from ..record import Checkout, Report, say
-from ..reports import headline
+from ..reports import by_score, headline
 from ._findings import Finding, findings_of, submitted_text
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -35,7 +35,7 @@ def to_sarif(report: Report, checkout: Checkout | None) -> Json:
         "properties": {"debate": report.id, "decision": report.verdict and report.verdict.decision},
     }
     if findings or invocation["executionSuccessful"]:  # An empty list would say that the code is clean.
-        run["results"] = [_result(finding, paths, report.language) for finding in findings]
+        run["results"] = [_result(finding, paths, report) for finding in findings]
     return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
@@ -52,12 +52,13 @@ class _Paths:
         return source if source in self._from_root else path_in_repository(source)
 
 
-def _result(finding: Finding, paths: _Paths, language: str) -> Json:
-    group = finding.group
+def _result(finding: Finding, paths: _Paths, report: Report) -> Json:
+    group, language = finding.group, report.language
     path = paths.of(group.location.source) if group.location else None
     parts = [group.title + ("" if group.ruled else f" ({say(language, 'not_ruled')})"), group.reason]
     if group.change:
         parts.append(f"{say(language, 'smallest_change')}{say(language, 'colon')}{group.change}")
+    parts += by_score(report, group)
     if path is None:
         parts.append(say(language, "sarif_no_line"))
     result: Json = {

@@ -45,6 +45,7 @@ class Settled(BaseModel):
     outcome: str
     problem: str
     reason: str
+    quote: str = ""
 
 
 class Counts(BaseModel):

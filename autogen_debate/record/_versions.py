@@ -71,5 +71,9 @@ def _settled(objection: Objection) -> Settled:
     if outcome == "dismissed":
         grounds = objection.overruled or objection.ruling
     return Settled(
-        id=objection.id, outcome=outcome, problem=objection.problem, reason=grounds.reason if grounds else ""
+        id=objection.id,
+        outcome=outcome,
+        problem=objection.problem,
+        reason=grounds.reason if grounds else "",
+        quote=objection.quote,
     )

@@ -8,7 +8,18 @@ from ._decision import readings
 from ._layout import blocks
 from ._markdown import Writer
 from ._markup import escape, fenced
-from ._phrases import as_if_signed, as_read, change_label, headline, is_review, lowered, minor_point, place, tally
+from ._phrases import (
+    as_if_signed,
+    as_read,
+    by_score,
+    change_label,
+    headline,
+    is_review,
+    lowered,
+    minor_point,
+    place,
+    tally,
+)
 from ._progress import count_line, group_state, mended_points, version_lines, waived_points
 
 
@@ -30,7 +41,13 @@ def to_point(report: Report, group: CheckedGroup) -> str:
     """One point of the memo, to stand beside the line that it is about."""
     writer = _MemoWriter(report)
     notes = [writer.label(group.severity), *writer.notes(group)]
-    return "\n\n".join([f"### {escape(group.title)} ({', '.join(notes)})", *writer.argument(group)])
+    return "\n\n".join(
+        [
+            f"### {escape(group.title)} ({', '.join(notes)})",
+            *writer.argument(group),
+            *map(escape, by_score(report, group)),
+        ]
+    )
 
 
 class _MemoWriter(Writer):

@@ -130,3 +130,9 @@ def minor_point(group: CheckedGroup, language: str) -> tuple[str, str]:
     if not change or change == group.title:
         return "", group.title
     return "", title + (" " if title[-1:] in "?!？！" else say(language, "full_stop")) + change
+
+
+def by_score(report: Report, group: CheckedGroup) -> list[str]:
+    """For a point that is shown away from the report's warnings: the first of its rulings that came from a score."""
+    rulings = (item.ruling for item in report.objections if item.id in group.objections)
+    return [ruling.reason for ruling in rulings if ruling and ruling.score is not None][:1]

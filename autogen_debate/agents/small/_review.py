@@ -5,9 +5,8 @@ costs as much as a word; code puts them into the usual form.
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from ...evidence import diff_lines, passages, sentences, statements
 from ...formats import examples
@@ -32,16 +31,12 @@ MOST_OBJECTIONS_ALONE = 8
 _MENDS, _DISPUTES = "We will", "I disagree, because"
 
 
-def _is_missing(source: str, passage: str) -> bool:
-    return not find_passage(source, passage)
-
-
 def _whole(chosen: str, choices: list[str]) -> str:
     """The embedded model's grammar drops the end of a long choice that holds a quotation mark."""
     return next((choice for choice in choices if choice.startswith(chosen)), chosen) if '"' in chosen else chosen
 
 
-def _first_words(parts: list[str]) -> dict[str, str]:
+def _first_words(parts: Collection[str]) -> dict[str, str]:
     """Each passage by as few of its words as tell it from the others. Writing it out would take long."""
 
     def start(part: str) -> str:
@@ -61,12 +56,30 @@ class SmallChallenge(SmallHandler, ChallengeHandler):
         first_reading = self.step.round and not self.ledger.draft.was_read_by(self.seat)
         if chunk.span or chunk.items or not first_reading or self.scenario.prompts.get("challenge"):
             return
-        seats, carried = self.scenario.speakers(self.phase), self.ledger.carried
-        is_new = partial(_is_missing, carried.text) if carried and self.ledger.rereads(self.seat) else None
-        least = 0 if is_new else self.role.min_objections * len(seats)
-        if len(passages(self.proposal)) >= max(least, 1):
-            ranked = await Survey(self, scorer, brief).suspects(self.proposal, least, is_new)
-            self._suspects = ranked[seats.index(self.seat) :: len(seats)][: cap(self.scenario, self.ledger, self.seat)]
+        seats = self._scored_alike()
+        least = 0 if self.ledger.rereads(self.seat) else self.role.min_objections * len(seats)
+        if len(passages(self.proposal)) < max(least, 1):
+            return
+        scorer.warn("reviewed_by_score")
+        ranked = await Survey(self, scorer, brief).suspects(self.proposal, least, self._is_known)
+        shares = {seat: ranked[place :: len(seats)] for place, seat in enumerate(seats)}
+        taken = {seat: share[: cap(self.scenario, self.ledger, seat)] for seat, share in shares.items()}
+        self._suspects = taken[self.seat]
+        if left := [suspect for suspect in ranked if not any(suspect in share for share in taken.values())]:
+            scorer.warn("flagged_over_cap", passages=" ".join(f"“{suspect.passage}”" for suspect in left))
+
+    def _scored_alike(self) -> list[str]:
+        """The seats that share the flagged passages. A share would be lost on a seat with another model."""
+        models = self.transcript.runs[-1].models
+        return [seat for seat in self.scenario.speakers(self.phase) if models.get(seat) == models.get(self.seat)]
+
+    def _is_known(self, passage: str) -> bool:
+        """An earlier version drew an objection to it, which is judged apart."""
+        if not (carried := self.ledger.carried):
+            return False
+        stayed = carried.settled if find_passage(carried.text, passage) else []  # A flaw that comes back is new.
+        quotes = [item.quote for item in carried.objections] + [item.quote for item in stayed]
+        return any(find_passage(passage, quote) or find_passage(quote, passage) for quote in filter(None, quotes))
 
     def task(self, chunk: Chunk) -> Task:
         if self._suspects is None:
@@ -77,7 +90,7 @@ class SmallChallenge(SmallHandler, ChallengeHandler):
             return replace(super().task(chunk), values=values, known_reply={"objections": [], "satisfied": True})
         suspect, more = left[0], len(left) > 1
         severity = "high" if suspect.score >= GRAVE else "medium"
-        scored = {"quote": suspect.passage, "score": suspect.score, "severity": severity}
+        scored = {"quote": suspect.passage, "where": suspect.where, "score": suspect.score, "severity": severity}
         worked = [] if suspect.in_context or not self.english else [item for item in examples() if "fix" in item]
         opening = "The mistake is that" if suspect.in_context else "The risk is that"
         return Task(
@@ -98,13 +111,14 @@ class SmallChallenge(SmallHandler, ChallengeHandler):
 
     def alone(self, most: int, *, by_line: bool) -> Task:
         """Left to choose, it passes nearly any text. So it may do so only where passing a sound one is scored."""
-        if not (quotes := _first_words(passages(self.proposal))):
+        places = passages(self.proposal)
+        if not (quotes := _first_words(places)):
             return super().alone(most, by_line=by_line)
 
         def expand(reply: Reply) -> Reply:
             whole = (quotes.get(_whole(item["quote"], list(quotes)), item["quote"]) for item in reply["objections"])
-            found = zip(reply["objections"], whole, strict=True)
-            return {"objections": [item | {"quote": quote, "severity": "medium"} for item, quote in found]}
+            placed = ({"quote": quote, "where": places.get(quote, ""), "severity": "medium"} for quote in whole)
+            return {"objections": [item | place for item, place in zip(reply["objections"], placed, strict=True)]}
 
         brief = self.header.brief
         objection = record(quote=text(choices=list(quotes)), problem=text(1))
@@ -225,6 +239,7 @@ class SmallRule(_OneObjection, RuleHandler):
         """An objection that a score raised is ruled on by that score: its words only put a name to it."""
         if not chunk.items or chunk.items[0].origin or self.scenario.prompts.get("rule"):
             return
+        scorer.warn("rulings_by_score")
         self._score = chunk.items[0].score
         if self._score is None:
             shown = f"{proposal_view(brief, chunk.text)}\n\n{self.thread(chunk.items[0])}"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...evidence import is_diff, passages, sections, title
+from ...evidence import Part, title, with_passages
 from ...formats import default_prompts, examples, thresholds
 from .._context import TurnContext
 from .._material import cited, unmarked
@@ -21,6 +21,7 @@ _OF_THE_WHOLE = {"plan": "small_is_sound", "code": "small_is_sound", "reasoning"
 @dataclass(frozen=True)
 class Suspect:
     passage: str
+    where: str
     doubt: float
     """In log odds beyond the threshold."""
     shown: str
@@ -50,20 +51,20 @@ class Survey:
     def _limits(self) -> dict[str, Any]:
         return {"genre": 0, "whole": {}, "part": {}} | thresholds().get(self.scorer.backend.model.repository, {})
 
-    async def suspects(self, text: str, least: int, is_new: Callable[[str], bool] | None) -> list[Suspect]:
-        """The flagged passages, and others up to `least`, the most doubtful first. With `is_new`, only of those."""
+    async def suspects(self, text: str, least: int, is_known: Callable[[str], bool]) -> list[Suspect]:
+        """The flagged passages that are not known yet, and others up to `least`, the most doubtful first."""
         found, subject = [], title(text) or self.turn.header.brief.question
-        for section, parts in _sections(text):
-            if not (parts := list(filter(is_new, parts))):
+        for section in with_passages(text, SECTION_CHARACTERS):
+            if not (parts := [part for part in section.passages.items() if not is_known(part[0])]):
                 continue
-            shown = proposal_view(self.brief, section)
-            genre = await self._genre(text, shown)
+            shown = proposal_view(self.brief, section.text)
+            genre = await self._genre(section, shown)
             whole = await self._doubt_of_whole(genre, shown)
             if whole is not None and whole < 0 and not least:
                 continue
-            here = [await self._part(part, genre, shown, subject) for part in parts]
-            # In a later version, the doubt may well be over a flaw that is known.
-            found += here if is_new or whole is None else _with_doubt_placed(here, whole)
+            here = [await self._part(*part, genre, shown, subject) for part in parts]
+            # The doubt may well be over a flaw that is known.
+            found += here if whole is None or len(parts) < len(section.passages) else _with_doubt_placed(here, whole)
         ranked = sorted(found, key=lambda suspect: -suspect.doubt)
         return [suspect for place, suspect in enumerate(ranked) if suspect.doubt >= 0 or place < least]
 
@@ -72,8 +73,9 @@ class Survey:
         turns = [(f"{text}\n{question}", answer) for text, answer in worked]
         return await self.scorer.log_odds(f"{shown}\n{question}", turns)
 
-    async def _genre(self, text: str, shown: str) -> str:
-        if is_diff(text):
+    async def _genre(self, section: Part, shown: str) -> str:
+        if section.is_code:
+            self.scorer.warn("scores_on_code")
             return "code"
         return "reasoning" if await self.ask(f"{shown}\n", "small_genre") > self._limits["genre"] else "plan"
 
@@ -82,29 +84,19 @@ class Survey:
         limit: float | None = self._limits["whole"].get(genre)
         return None if limit is None else limit - await self.ask(f"{shown}\n", _OF_THE_WHOLE[genre])
 
-    async def _part(self, part: str, genre: str, shown: str, subject: str) -> Suspect:
+    async def _part(self, part: str, where: str, genre: str, shown: str, subject: str) -> Suspect:
         """A step is right or wrong by what stands around it. A decision is judged alone, or the plan talks it round."""
         limit = self._limits["part"].get(genre, 0)
         if genre != "plan":
             shown = f"{shown}\n\n{cited('Check this part', part)}"
-            return Suspect(part, limit - await self.ask(shown, "small_is_correct"), shown, in_context=True)
+            return Suspect(part, where, limit - await self.ask(shown, "small_is_correct"), shown, in_context=True)
         shown = cited(subject, part)
         worked = tuple((cited(item["subject"], item["quote"]), "Yes" if "fix" in item else "No") for item in examples())
-        return Suspect(part, await self.ask(shown, "small_is_unwise", worked) - limit, shown, in_context=False)
+        doubt = await self.ask(shown, "small_is_unwise", worked) - limit
+        return Suspect(part, where, doubt, shown, in_context=False)
 
 
 def _with_doubt_placed(suspects: list[Suspect], whole: float) -> list[Suspect]:
     """A doubt about the whole lies most likely in its most doubtful passage."""
     worst = max(suspects, key=lambda suspect: suspect.doubt)
     return [replace(item, doubt=max(item.doubt, whole)) if item is worst else item for item in suspects]
-
-
-def _sections(text: str) -> list[tuple[str, list[str]]]:
-    """Each with the passages that end in it. They are cut from the whole text, since a piece of a diff is no diff."""
-    left, found = passages(text), []
-    for start, end in sections(text, SECTION_CHARACTERS):
-        so_far = " ".join(text[:end].split())
-        here = [part for part in left if part in so_far or end == len(text)]
-        left = [part for part in left if part not in here]
-        found.append((text[start:end], here))
-    return found

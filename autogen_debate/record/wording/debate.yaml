@@ -221,10 +221,18 @@ scripted:
   zh: 本场辩论全部或部分由测试脚本生成，并非真实的评审。
 reviewed_by_score:
   en: >-
-    Scores from the token probabilities of {model} chose the passages, the severities and the rulings. An objection's
-    words were written afterwards, and may miss the real flaw. On code these scores are no better than a guess.
-  zh: >-
-    段落的选取、严重度和裁决均来自 {model} 的 token 概率评分。异议的文字是事后写出的，可能没有说中真正的问题。对于代码，这些评分不比随机猜测更准。
+    Scores from the token probabilities of {model} chose the passages and the severities. An objection's words were
+    written afterwards, and may miss the real flaw.
+  zh: 段落的选取和严重度来自 {model} 的 token 概率评分。异议的文字是事后写出的，可能没有说中真正的问题。
+rulings_by_score:
+  en: The rulings are scores from {model}, and not its reasoning.
+  zh: 各项裁决是 {model} 的评分，并非它的推理。
+scores_on_code:
+  en: On code, the scores of {model} are no better than a guess.
+  zh: 对于代码，{model} 的评分不比随机猜测更准。
+flagged_over_cap:
+  en: "Scores flagged more passages than the panel may raise. Read these too, or raise max_objections: {passages}"
+  zh: "评分标出的段落多于评审组可提出的异议数。请一并查看以下段落，或调高 max_objections：{passages}"
 ruled_by_score:
   en: "By score, not by argument: {score} of 100, where {least} or more upholds."
   zh: "依据评分而非论证：{score} 分（满分 100，达到 {least} 分即成立）。"
