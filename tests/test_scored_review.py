@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 from autogen_debate import DebateTeam, to_memo
-from autogen_debate.models._weights import LARGER
+from autogen_debate.models._weights import LARGER, SMALLER
 from autogen_debate.publishing._sarif import to_sarif
 from autogen_debate.reports import to_point
 
@@ -42,11 +42,11 @@ def script(server):
     server.script = doubts_bad
 
 
-async def reviewed(proposal, small="", **keywords):
+async def reviewed(proposal, small="", repository=LARGER, **keywords):
     team = DebateTeam.from_format("review", proposal=proposal, rounds=1, **keywords)
     for model in team._panel.used_models:
         if small in model.label:
-            model.small, model.repository, model.context_tokens = True, LARGER, 16_384
+            model.small, model.repository, model.context_tokens = True, repository, 16_384
     await team.run(task=QUESTION)
     return team.report()
 
@@ -130,3 +130,9 @@ async def test_seats_that_retrieve_different_excerpts_share_one_ranking(server, 
         (tmp_path / name).write_text("\n\n".join(f"Note {number}: {words}. " * 8 for number in range(120)))
     await reviewed(FLAWED, files=[str(tmp_path / "a.md"), str(tmp_path / "b.md")])
     assert sum("sound?" in latest(request) for request in server.requests) == 1
+
+
+async def test_the_smaller_default_is_asked_only_about_each_passage(server):
+    report = await reviewed(FLAWED, repository=SMALLER)
+    scores = [latest(request) for request in server.requests if request.keys == ["log_odds"]]
+    assert (quotes(report), ["bad idea" in shown for shown in scores]) == (["We keep BAD passwords."], [True, True])

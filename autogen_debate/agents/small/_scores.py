@@ -77,7 +77,8 @@ class Survey:
         if section.is_code:
             self.scorer.warn("scores_on_code")
             return "code"
-        return "reasoning" if await self.ask(f"{shown}\n", "small_genre") > self._limits["genre"] else "plan"
+        limit = self._limits["genre"]
+        return "reasoning" if limit is not None and await self.ask(f"{shown}\n", "small_genre") > limit else "plan"
 
     async def _doubt_of_whole(self, genre: str, shown: str) -> float | None:
         """It comes first, since of many sound passages one would always be flagged by chance."""
