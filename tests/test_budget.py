@@ -21,9 +21,9 @@ def billed(server):
 @pytest.mark.parametrize(
     ("model", "objections", "enough_for_a_verdict", "budgets"),
     [
-        ("openai:test", 1, 3200, [300, 1500, 2500, 3200, 4000, 5000, 6500, 9000]),
+        ("openai:test", 1, 3500, [300, 1500, 2500, *range(3500, 5600, 300), 6500, 9000]),
         # DeepSeek is told each schema in words, so every objection makes the judge's prompt much longer.
-        ("deepseek:test", 4, 4700, [2000, 3500, 4700, 6000, 7500, 10_000, 12_000, 15_000]),
+        ("deepseek:test", 4, 5300, [2000, 3500, 5300, 6000, 7500, 10_000, 12_000, 15_000]),
     ],
 )
 async def test_no_budget_is_overspent_and_any_fair_one_buys_a_verdict(
@@ -42,11 +42,11 @@ async def test_no_budget_is_overspent_and_any_fair_one_buys_a_verdict(
 
 @pytest.mark.parametrize("mode", STREAMING)
 async def test_a_tight_budget_closes_the_argument_early_and_still_rules(server, review, mode):
-    report = await review(proposal=PROPOSAL, budget_tokens=5000, **STREAMING[mode])
+    report = await review(proposal=PROPOSAL, budget_tokens=5400, **STREAMING[mode])
     assert (report.status, report.unheard) == ("decided", []) and CLOSED in report.stop_reason
     assert max(turn.round for turn in report.turns) == 1
     assert {item.status for item in report.objections} == {"upheld"}
-    assert billed(server) <= 5000
+    assert billed(server) <= 5400
 
 
 async def test_an_ample_budget_changes_nothing(review):
@@ -54,7 +54,7 @@ async def test_an_ample_budget_changes_nothing(review):
     assert (limited.turns, limited.usage, limited.stop_reason) == (free.turns, free.usage, free.stop_reason)
 
 
-@pytest.mark.parametrize("budget", [3000, 9000, 20_000])
+@pytest.mark.parametrize("budget", [3500, 9000, 20_000])
 async def test_parallel_calls_that_use_all_their_room_stay_within_the_budget(server, review, budget):
     def thinks_to_the_limit(request):
         usage = {"prompt_tokens": count_tokens(request.prompt), "completion_tokens": limit_of(request)}
@@ -95,8 +95,8 @@ async def test_a_budget_in_money_uses_the_scenarios_prices(server, review, dolla
 async def test_a_dear_judge_is_kept_back_for_at_its_own_price(server, review):
     server.script = within_limit(prolific(3))
     prices = {"test": {"input": 0.1, "output": 0.1}, "dear": {"input": 20, "output": 100}}
-    report = await review(proposal=PROPOSAL, budget_usd=0.1, prices=prices, roles={"judge": {"model": "openai:dear"}})
-    assert report.status == "decided" and report.usage.cost_usd <= 0.1
+    report = await review(proposal=PROPOSAL, budget_usd=0.12, prices=prices, roles={"judge": {"model": "openai:dear"}})
+    assert report.status == "decided" and report.usage.cost_usd <= 0.12
 
 
 async def test_a_price_is_listed_or_free_or_unknown(review):

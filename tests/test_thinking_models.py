@@ -143,7 +143,7 @@ async def test_cache_writes_are_counted_at_their_price(server, review, priced):
 
 async def test_a_budget_holds_when_every_prompt_is_written_to_the_cache(server, review):
     server.script = writing_the_cache
-    for dollars in (0.018, 0.021, 0.024, 0.027, 0.030):
+    for dollars in (thousandths / 1000 for thousandths in range(18, 31)):
         server.requests.clear()
         report = await review(proposal=PROPOSAL, budget_usd=dollars, prices={"test": {"input": 5, "output": 0}})
         billed = sum(count_tokens(request.prompt) for request in server.requests) * 6.25 / 1e6

@@ -29,8 +29,8 @@ class Cost:
         return Cost(self.tokens * times, self.usd * times)
 
     @classmethod
-    def of(cls, model: Model, prompt_tokens: int, completion_tokens: int) -> "Cost":
-        writes = prompt_tokens if model.writes_cache else 0
+    def of(cls, model: Model, prompt_tokens: int, completion_tokens: int, *, may_write: bool = False) -> "Cost":
+        writes = prompt_tokens if model.writes_cache or may_write else 0
         return cls(prompt_tokens + completion_tokens, model.cost(prompt_tokens, completion_tokens, 0, writes) or 0)
 
 
@@ -81,7 +81,8 @@ class Budget:
         return self._longest_reply or TYPICAL_REPLY_TOKENS
 
     def expected(self, model: Model, prompt_tokens: int, reply_tokens: int) -> Cost:
-        return Cost.of(model, prompt_tokens + self._prompt_error, reply_tokens)
+        """At the price of a cache write, since the reserve is set before any reply shows whether there are some."""
+        return Cost.of(model, prompt_tokens + self._prompt_error, reply_tokens, may_write=True)
 
     def seconds_left(self) -> float | None:
         if self.seconds is None:

@@ -128,9 +128,10 @@ class RuleHandler(Handler[Judgement], kind="rule"):
         return max(math.ceil(len(self.due()) / max(len(chunk.items), 1)), 1)
 
     def tokens_to_come(self) -> int:
+        """Nearly all of its template is about objections. The rest covers the frame around them."""
         key = self.prompt_key("rule")
         template = self.scenario.prompts.get(key) or default_prompts()[key]
-        return 0 if self.ledger.objections else estimate_tokens(template) * 3 // 4
+        return 0 if self.ledger.objections else estimate_tokens(template)
 
     def item_tokens(self) -> int:
         return estimate_tokens(schema_in_words(ONE_RULING))
