@@ -10,13 +10,10 @@ from autogen_debate.publishing._sarif import to_sarif
 from autogen_debate.reports import to_point
 
 from .support.replies import QUESTION, challenge
+from .support.scripts import latest
 
 FILLER = "\n\n".join(f"Part {number} stays as it is today, and its owner knows." for number in range(70))
 FLAWED = "We ship on Monday.\nWe keep BAD passwords."
-
-
-def latest(request):
-    return request.body["messages"][-1]["content"]
 
 
 def doubts_bad(request):

@@ -13,6 +13,7 @@ from autogen_debate.models._weights import LARGER
 
 from .support.command import write_rows
 from .support.replies import PROPOSAL, QUESTION, answer, challenge, inputs_for, objection
+from .support.scripts import latest
 from .support.server import error
 
 SENTENCES = PROPOSAL.splitlines()
@@ -32,10 +33,6 @@ async def on_a_small_model(format="review", task=QUESTION, **keywords):
         model.small, model.repository = True, LARGER
     await team.run(task=task)
     return team.report()
-
-
-def latest(request):
-    return request.body["messages"][-1]["content"]
 
 
 def place(request):

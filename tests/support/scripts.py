@@ -79,6 +79,10 @@ def first_review(request):
     }
 
 
+def latest(request):
+    return request.body["messages"][-1]["content"]
+
+
 def limit_of(request):
     return request.body.get("max_tokens") or request.body.get("max_completion_tokens")
 

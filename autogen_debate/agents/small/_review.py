@@ -62,10 +62,12 @@ class SmallChallenge(SmallHandler, ChallengeHandler):
             return
         scorer.warn("reviewed_by_score")
         ranked = await Survey(self, scorer, brief).suspects(self.proposal, least, self._is_known)
-        shares = {seat: ranked[place :: len(seats)] for place, seat in enumerate(seats)}
-        taken = {seat: share[: cap(self.scenario, self.ledger, seat)] for seat, share in shares.items()}
-        self._suspects = taken[self.seat]
-        if left := [suspect for suspect in ranked if not any(suspect in share for share in taken.values())]:
+        shares = {
+            seat: ranked[place :: len(seats)][: cap(self.scenario, self.ledger, seat)]
+            for place, seat in enumerate(seats)
+        }
+        self._suspects = shares[self.seat]
+        if left := [suspect for suspect in ranked if not any(suspect in share for share in shares.values())]:
             scorer.warn("flagged_over_cap", passages=" ".join(f"“{suspect.passage}”" for suspect in left))
 
     def _scored_alike(self) -> list[str]:
