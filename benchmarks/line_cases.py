@@ -3,6 +3,7 @@
 import argparse
 import json
 import random
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -33,14 +34,25 @@ def split(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     return held, rest
 
 
+def split_again(tuning: list[Row]) -> tuple[list[Row], list[Row]]:
+    """A second held-out set, from the end that tuning had not reached, and what is then left. They share no problem."""
+    problems = Counter(row.get("problem", row["id"]) for row in tuning)
+    alone = [row for row in tuning if problems[row.get("problem", row["id"])] == 1]
+    flawed, sound = ([row for row in alone if bool(row["flaw_lines"]) == has][-HELD_OUT:] for has in (1, 0))
+    held = [row for pair in zip(flawed, sound, strict=False) for row in pair]
+    return held, [row for row in tuning if row not in held]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", type=Path, help="JSON Lines with id, text, flaw_lines and, for a solution, problem")
-    parser.add_argument("part", choices=("held-out", "tuning"))
+    parser.add_argument("part", choices=("held-out", "held-out-2", "tuning", "tuning-2"))
     arguments = parser.parse_args()
     rows = [json.loads(line) for line in arguments.rows.read_text("utf-8-sig").split("\n") if line.strip()]
     held, tuning = split(rows)
-    for row in held if arguments.part == "held-out" else tuning:
+    if arguments.part.endswith("-2"):
+        held, tuning = split_again(tuning)
+    for row in held if arguments.part.startswith("held-out") else tuning:
         print(json.dumps(case_of(row)))
 
 

@@ -119,6 +119,15 @@ def test_converted_rows_are_split_apart_and_keep_their_lines(command, server, tm
     assert (figures["located"], figures["passed"], figures["harmonic_mean"]) == (1, 0, 0)
 
 
+def test_the_second_held_out_set_shares_no_problem_with_the_other_rows():
+    rows = [{"id": n, "problem": n % 170, "flaw_lines": [1] * (n % 2)} for n in range(200)]
+    first, rest = line_cases.split(rows)
+    second, tuning = line_cases.split_again(rest)
+    assert [bool(row["flaw_lines"]) for row in second] == [True, False] * 20
+    assert len(second + tuning) == len(rest)
+    assert not {row["problem"] for row in second} & {row["problem"] for row in first + tuning}
+
+
 @pytest.mark.parametrize("seat", ["risk", "judge", "reviewer"])
 def test_a_failure_is_no_score_and_is_resumed(command, server, tmp_path, seat):
     server.script = lambda request: error(402, "Insufficient balance") if request.seat == seat else None
