@@ -21,10 +21,10 @@ def doubts_bad(request):
     shown = latest(request)
     if request.keys == ["log_odds"]:
         bad = "BAD" in shown.rpartition("Check this part")[2]
-        says_yes = "a proof?" not in shown and bad == ("bad idea" in shown)
+        says_yes = not ("a proof?" in shown or "maths problem" in shown) and bad == ("Is this a bad idea" in shown)
         return {"log_odds": 9 if says_yes else -9}
     if "problem" in request.keys:
-        return {"problem": f"The risk is that {hashlib.sha256(shown.encode()).hexdigest()}.", "fix": "Avoid it."}
+        return {"problem": f"{hashlib.sha256(shown.encode()).hexdigest()}.", "scenario": "So.", "fix": "Avoid it."}
     if "earlier" in request.keys:
         return {
             "earlier": {request.ids("earlier")[0]: {"quote": "It is safe now.", "reason": "So.", "result": "mended"}}
@@ -132,4 +132,7 @@ async def test_seats_that_retrieve_different_excerpts_share_one_ranking(server, 
 async def test_the_smaller_default_is_asked_only_about_each_passage(server):
     report = await reviewed(FLAWED, repository=SMALLER)
     scores = [latest(request) for request in server.requests if request.keys == ["log_odds"]]
-    assert (quotes(report), ["bad idea" in shown for shown in scores]) == (["We keep BAD passwords."], [True, True])
+    assert (quotes(report), ["Is this a bad idea" in shown for shown in scores]) == (
+        ["We keep BAD passwords."],
+        [True, True],
+    )

@@ -46,7 +46,7 @@ def panel(request, reasoning=-3, sound=4):
         asked = (value for words, value in odds.items() if words in latest(request))
         return {"log_odds": next(asked, UNWISE[place(request)])}
     if "problem" in request.keys:
-        return {"problem": f"The risk is that {HARMS[place(request)]}.", "fix": "Avoid it."}
+        return {"problem": f"The risk is that {HARMS[place(request)]}.", "scenario": "It happens.", "fix": "Avoid it."}
     if request.keys == ["reason"]:
         return {"reason": "We will hash passwords." if "Passwords" in latest(request) else "I disagree, because no."}
     return None
@@ -68,6 +68,7 @@ async def test_each_passage_is_scored_once_and_words_are_spent_on_the_flagged_on
     assert (report.verdict.decision, report.unheard) == ("revise", [])
     assert report.proposal.text == PROPOSAL.replace(SENTENCES[2], "We will hash passwords.")
     assert "By score, not by argument: 68 of 100" in to_markdown(report)
+    assert "It happens." in to_memo(report)
     assert all(words in to_memo(report) for words in ("Code decided this", "token probabilities", "not its reasoning"))
 
 
@@ -86,7 +87,9 @@ async def test_doubt_about_reasoning_is_placed_at_its_weakest_step(server):
 
 
 async def test_a_quota_of_objections_is_met_but_their_scores_dismiss_them(server):
-    server.script = lambda request: {"log_odds": -3} if "bad idea" in latest(request) else panel(request, sound=5)
+    server.script = lambda request: (
+        {"log_odds": -3} if "Is this a bad idea" in latest(request) else panel(request, sound=5)
+    )
     roles = {"risk": {"min_objections": 2}, "correctness": None, "operations": None}
     report = await on_a_small_model(proposal=PROPOSAL, roles=roles)
     assert ([item.status for item in report.objections], report.verdict.decision) == (["dismissed"] * 2, "approve")
@@ -95,7 +98,9 @@ async def test_a_quota_of_objections_is_met_but_their_scores_dismiss_them(server
 @pytest.mark.parametrize("failure", [error(500, "Down."), "Yes."])
 async def test_a_score_that_fails_is_tried_again_and_is_never_a_pass(server, failure):
     failures = [failure]
-    server.script = lambda request: failures.pop() if failures and "bad idea" in latest(request) else panel(request)
+    server.script = lambda request: (
+        failures.pop() if failures and "Is this a bad idea" in latest(request) else panel(request)
+    )
     assert len((await on_a_small_model(proposal=PROPOSAL)).objections) == 3
     server.script = lambda request: failure if "sound?" in latest(request) else panel(request)
     assert (await on_a_small_model(proposal=PROPOSAL, retries=0)).verdict is None
@@ -147,7 +152,7 @@ async def test_each_section_of_a_long_text_is_scored_by_itself(server):
     filler = "\n\n".join(f"Part {number} stays as it is today, and its owner knows." for number in range(70))
 
     def script(request):
-        if "bad idea" in latest(request) and "Part" in latest(request):
+        if "Is this a bad idea" in latest(request) and "Part" in latest(request):
             return {"log_odds": -5}
         return panel(request, sound=0 if SENTENCES[2] in latest(request) else 9)
 
@@ -217,7 +222,7 @@ async def test_a_later_version_draws_no_known_objection_again_and_each_flaw_is_c
             quote = cure if HARMS[3] in request.prompt else ""
             return {"earlier": {request.ids("earlier")[0]: {"quote": quote, "reason": "So.", "result": "mended"}}}
         if "problem" in request.keys:
-            return {"problem": "The risk is that a restore fails.", "fix": "Try one."}
+            return {"problem": "The risk is that a restore fails.", "scenario": "It happens.", "fix": "Try one."}
         return panel(request)
 
     server.script = script

@@ -1,9 +1,10 @@
-"""Asking a small model a yes-or-no question, and reading the odds in place of its words."""
+"""The questions behind a small model's scores. Each is asked once, whichever seats need the reply."""
 
 import asyncio
 import weakref
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from ..models import Backend, CallContext, Question, Request, odds, read_reply
 from ..record import Transcript
@@ -24,15 +25,20 @@ class Scorer:
         self.context.warn(key, model=self.backend.model.name, **values)
 
     async def log_odds(self, view: str, examples: Sequence[tuple[str, str]] = ()) -> float:
-        """Of "Yes". A question that any seat has asked is answered from the record. Raises ModelFailure."""
+        """Of "Yes"."""
+        value: float = (await self.reply(view, Request(odds(), max_tokens=16, examples=tuple(examples))))["log_odds"]
+        return value
+
+    async def reply(self, view: str, request: Request) -> dict[str, Any]:
+        """A question that any seat has asked is answered from the record. Raises ModelFailure."""
         model, context = self.backend.model, self.context
         async with _ONE_AT_A_TIME.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
             asked = [{"role": "user", "content": model.redact(view)}]
             calls = (call for call in self.transcript.calls if call.model == model.label and not call.error)
             reply = next((call.reply for call in calls if call.prompt[-1:] == asked), None)
             if reply is None:
-                request = Request(odds(), max_tokens=16, examples=tuple(examples), system=SYSTEM_MESSAGE)
-                reply = await self.backend.send(Question(context.seat, view, request), context)
-            value: float = read_reply(reply, odds())["log_odds"]
+                question = Question(context.seat, view, replace(request, system=SYSTEM_MESSAGE))
+                reply = await self.backend.send(question, context)
+            read = read_reply(reply, request.schema or {})
             context.flush()
-        return value
+        return read

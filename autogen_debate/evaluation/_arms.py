@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from ..evidence import NEAR_COPY, lexical_similarity, locate
-from ..formats import default_prompts, examples, thresholds
+from ..formats import default_prompts, examples, thresholds, workings
 from ..history import grouped
 from ..models import ModelFailure
 from ..record import SEVERITIES, Event, Raise, Report, Turn
@@ -78,7 +78,8 @@ class Trial:
         # A result is of one model and one wording, so changing either starts afresh.
         seats = {seat: [model.label for model in models] for seat, models in panel.models.items()}
         wording = panel.scenario.model_dump(mode="json", include={"roles", "phases", "rounds", "max_objections"})
-        key = case.job.debate_id("eval", self.label, seats, wording, default_prompts(), examples(), thresholds())
+        shipped = default_prompts(), examples(), workings(), thresholds()
+        key = case.job.debate_id("eval", self.label, seats, wording, *shipped)
         transcript = engine.transcript = self.service.repository.get(key) or engine.new_transcript(key)
         await engine.run(self._on_event)
         report, models = engine.report(), [model.label for model in panel.used_models]

@@ -16,7 +16,7 @@ from ._loader import (
 )
 from ._options import NamedOption, option_or_file
 from ._parts import CLERK, RESERVED_NAMES, STAGES, Asked, Guards, Phase, Role, Stage, listed, translated
-from ._prompts import default_prompts, examples, render, speeches, thresholds
+from ._prompts import default_prompts, examples, render, speeches, thresholds, workings
 from ._rewriting import rewritten
 from ._scenario import Scenario
 from ._yaml import parse_yaml

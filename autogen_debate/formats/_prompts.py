@@ -92,6 +92,12 @@ def thresholds() -> dict[str, dict[str, Any]]:
 
 
 @cache
+def workings() -> list[dict[str, Any]]:
+    worked: list[dict[str, Any]] = _shipped("workings.yaml")
+    return worked
+
+
+@cache
 def speeches() -> list[dict[str, Any]]:
     worked: list[dict[str, Any]] = _shipped("speeches.yaml")
     return worked

@@ -327,7 +327,7 @@ small_fill: |
   - missing_information: facts that you needed and were not given
 
 small_flaw: |
-  What is the biggest risk of this decision?
+  Why is this a bad idea?
 
 small_mistake: |
   What is wrong with this part? Reply in JSON with the problem and the fix, in one short sentence each.
@@ -335,9 +335,16 @@ small_mistake: |
 small_mend: |
   Answer the reviewer in under 15 words: say what you will do instead, or why you disagree.
 
+# It has no variables.
+small_solve: |
+  Work this out step by step.
+
 # These are answered by the odds of Yes, and have no variables. A change needs new values in thresholds.yaml.
 small_genre: |
   Is this a calculation or a proof? Answer Yes or No.
+
+small_is_problem: |
+  Is this a maths problem whose answer is a number? Answer Yes or No.
 
 small_is_sound: |
   Is this correct and sound? Answer Yes or No.

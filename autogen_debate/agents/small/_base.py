@@ -9,6 +9,9 @@ from .._context import Task
 from .._history import unsummarised
 from ..kinds._base import Handler
 
+STEADY = 0.1
+"""A temperature."""
+
 _VERBS = ["Use", "Add", "Require", "Remove", "Limit", "Replace", "Set", "Make", "Define", "Test", "Keep", "Generate"]
 # Left to start as it likes, it copies the sentence before. These make it go on from there.
 _STARTS: dict[str, Schema] = {

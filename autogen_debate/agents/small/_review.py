@@ -20,10 +20,9 @@ from .._scorer import SYSTEM_MESSAGE, Scorer
 from ..kinds._answer import AnswerHandler
 from ..kinds._challenge import ChallengeHandler
 from ..kinds._rule import RuleHandler
-from ._base import SmallHandler
+from ._base import STEADY, SmallHandler
 from ._scores import FLAGGED, GRAVE, Survey, Suspect, proposal_view, score_of
 
-STEADY = 0.1
 QUOTED_WORDS = 5
 MOST_OBJECTIONS_ALONE = 8
 """More would not fit its reply."""
@@ -94,18 +93,19 @@ class SmallChallenge(SmallHandler, ChallengeHandler):
         severity = "high" if suspect.score >= GRAVE else "medium"
         scored = {"quote": suspect.passage, "where": suspect.where, "score": suspect.score, "severity": severity}
         worked = [] if suspect.in_context or not self.english else [item for item in examples() if "fix" in item]
-        opening = "The mistake is that" if suspect.in_context else "The risk is that"
+        keys = {"problem": text(1), "scenario": text(1), "fix": text(1)}
+        if suspect.in_context:
+            keys = {"problem": self.starting(text(1), "The mistake is that"), "fix": text(1)}
         return Task(
             "small_mistake" if suspect.in_context else "small_flaw",
-            record(problem=self.starting(text(1), opening), fix=text(1)),
+            record(**keys),
             values,
             partial=more,
             # Until its last passage, the seat does not count as having been heard on the text.
             expand=lambda reply: {"objections": [reply | scored], "span": (0, 0) if more else None},
             excerpt=suspect.shown,
             examples=tuple(
-                (cited(item["subject"], item["quote"]), json.dumps({"problem": item["problem"], "fix": item["fix"]}))
-                for item in worked
+                (cited(item["subject"], item["quote"]), json.dumps({key: item[key] for key in keys})) for item in worked
             ),
             temperature=STEADY,
             system=SYSTEM_MESSAGE,

@@ -8,8 +8,9 @@ from typing import Any
 from ...evidence import Part, title, with_passages
 from ...formats import default_prompts, examples, thresholds
 from .._context import TurnContext
-from .._material import cited, unmarked
+from .._material import cited, plain, unmarked
 from .._scorer import Scorer
+from ._working import Working, work_out
 
 SECTION_CHARACTERS = 3000
 FLAGGED, GRAVE = 50, 75
@@ -49,29 +50,49 @@ class Survey:
 
     @property
     def _limits(self) -> dict[str, Any]:
-        return {"genre": 0, "whole": {}, "part": {}} | thresholds().get(self.scorer.backend.model.repository, {})
+        unset = {"genre": 0, "whole": {}, "part": {}, "working": {}}
+        return unset | thresholds().get(self.scorer.backend.model.repository, {})
 
     async def suspects(self, text: str, least: int, is_known: Callable[[str], bool]) -> list[Suspect]:
         """The flagged passages that are not known yet, and others up to `least`, the most doubtful first."""
         found, subject = [], title(text) or self.turn.header.brief.question
-        for section in with_passages(text, SECTION_CHARACTERS):
-            if not (parts := [part for part in section.passages.items() if not is_known(part[0])]):
-                continue
-            shown = proposal_view(self.brief, section.text)
-            genre = await self._genre(section, shown)
-            whole = await self._doubt_of_whole(genre, shown)
-            if whole is not None and whole < 0 and not least:
-                continue
-            here = [await self._part(*part, genre, shown, subject) for part in parts]
-            # The doubt may well be over a flaw that is known.
-            found += here if whole is None or len(parts) < len(section.passages) else _with_doubt_placed(here, whole)
+        sections = list(with_passages(text, SECTION_CHARACTERS))
+        for section in sections:
+            if parts := {part: where for part, where in section.passages.items() if not is_known(part)}:
+                working = await self._working(section) if len(sections) == 1 else None
+                found += await self._section(section, parts, working, subject, each=least > 0)
         ranked = sorted(found, key=lambda suspect: -suspect.doubt)
         return [suspect for place, suspect in enumerate(ranked) if suspect.doubt >= 0 or place < least]
 
     async def ask(self, shown: str, key: str, worked: tuple[tuple[str, str], ...] = ()) -> float:
-        question = self.turn.scenario.prompts.get(key, default_prompts()[key]).strip()
+        question = self._prompt(key)
         turns = [(f"{text}\n{question}", answer) for text, answer in worked]
         return await self.scorer.log_odds(f"{shown}\n{question}", turns)
+
+    def _prompt(self, key: str) -> str:
+        return self.turn.scenario.prompts.get(key, default_prompts()[key]).strip()
+
+    async def _section(
+        self, section: Part, parts: dict[str, str], working: Working | None, subject: str, *, each: bool
+    ) -> list[Suspect]:
+        """With `each`, every one of `parts` is scored, whatever the whole is like."""
+        shown, steps = proposal_view(self.brief, section.text), list(section.passages)
+        genre = "reasoning" if working else await self._genre(section, shown)
+        agrees = working.agrees_with(steps) if working else None
+        whole = await self._doubt_of_whole(genre, shown, agrees)
+        if working and agrees is False:
+            self.scorer.warn("other_answer", answer=working.answer)
+        if whole is not None and not each:
+            if whole < 0:
+                return []
+            if working and agrees is False and (step := working.first_to_differ(steps)) in parts:
+                self.scorer.warn("step_by_numbers")
+                own = plain(f"Your own working: {working.steps}")
+                shown = f"{shown}\n\n{own}\n\n{cited('Check this part', step)}"
+                return [Suspect(step, parts[step], whole, shown, in_context=True)]
+        here = [await self._part(*part, genre, shown, subject) for part in parts.items()]
+        # The doubt may well be over a flaw that is known.
+        return here if whole is None or len(parts) < len(steps) else _with_doubt_placed(here, whole)
 
     async def _genre(self, section: Part, shown: str) -> str:
         if section.is_code:
@@ -80,10 +101,21 @@ class Survey:
         limit = self._limits["genre"]
         return "reasoning" if limit is not None and await self.ask(f"{shown}\n", "small_genre") > limit else "plan"
 
-    async def _doubt_of_whole(self, genre: str, shown: str) -> float | None:
+    async def _working(self, section: Part) -> Working | None:
+        """Only of a problem that can be solved as it stands. For any other it would make up the numbers."""
+        limit = self._limits["working"].get("problem")
+        if section.is_code or limit is None or await self.ask(f"{self.brief}\n", "small_is_problem") <= limit:
+            return None
+        return await work_out(self.brief, self._prompt("small_solve"), self.scorer)
+
+    async def _doubt_of_whole(self, genre: str, shown: str, agrees: bool | None) -> float | None:
         """It comes first, since of many sound passages one would always be flagged by chance."""
         limit: float | None = self._limits["whole"].get(genre)
-        return None if limit is None else limit - await self.ask(f"{shown}\n", _OF_THE_WHOLE[genre])
+        if limit is None:
+            return None
+        if agrees is not None:
+            limit += self._limits["working"]["answer"] * (-1 if agrees else 1)
+        return limit - await self.ask(f"{shown}\n", _OF_THE_WHOLE[genre])
 
     async def _part(self, part: str, where: str, genre: str, shown: str, subject: str) -> Suspect:
         """A step is right or wrong by what stands around it. A decision is judged alone, or the plan talks it round."""

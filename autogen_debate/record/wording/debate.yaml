@@ -227,6 +227,12 @@ reviewed_by_score:
 rulings_by_score:
   en: The rulings are scores from {model}, and not its reasoning.
   zh: 各项裁决是 {model} 的评分，并非它的推理。
+other_answer:
+  en: "Before it read the proposal, {model} worked the question out and got another answer, which may be the wrong one: {answer}"
+  zh: "{model} 在阅读方案之前独立求解，得到了不同的答案（该答案也可能有误）：{answer}"
+step_by_numbers:
+  en: Code then chose the first step with a number that the model's working lacks. Its score is that of the whole text.
+  zh: 程序随后选取了第一个含有模型解答中所没有数字的步骤，其评分即全文的评分。
 scores_on_code:
   en: On code, the scores of {model} are no better than a guess.
   zh: 对于代码，{model} 的评分不比随机猜测更准。
