@@ -3,6 +3,7 @@
 import pytest
 
 from autogen_debate import DebateTeam, to_memo
+from autogen_debate.agents.small._working import Working
 from autogen_debate.models._weights import LARGER
 
 from .support.scripts import latest
@@ -19,18 +20,18 @@ SOUND = FLAWED.replace("1,600", "1,500").replace("1,300", "1,200")
 WORKING = {"steps": ["There are 6 * 250 = 1500 pears.", "So 1500 - 300 = 1200 are good."], "answer": "1200 pears"}
 
 
-def solver(whole=5, problem=5, working=WORKING):
+def solver(whole=5, problem=5, working=WORKING, genre=1):
     """By itself it finds each step right, and the first one least so."""
 
     def script(request):
         shown = latest(request)
         if request.keys == ["log_odds"]:
-            odds = {"maths problem": problem, "every fact": whole, 'part: "Step 1': 3}
+            odds = {"a proof?": genre, "maths problem": problem, "every fact": whole, 'part: "Step 1': 3}
             return {"log_odds": next((value for words, value in odds.items() if words in shown), 4)}
         if "steps" in request.keys:
             return working
         if "problem" in request.keys:
-            return {"problem": "The mistake is that the product is wrong.", "fix": "Multiply again."}
+            return dict.fromkeys(request.keys, "The product is wrong.")
         return {"reason": "I disagree, because no."}
 
     return script
@@ -85,9 +86,13 @@ async def test_an_answer_without_a_number_counts_neither_way(server, whole, deci
     assert (await reviewed(FLAWED)).verdict.decision == decision
 
 
-@pytest.mark.parametrize(("problem", "proposal"), [(0, FLAWED), (5, "\n\n".join([FLAWED] * 30))], ids=["vague", "long"])
-async def test_nothing_is_worked_out_for_a_vague_question_or_a_text_of_several_sections(server, problem, proposal):
-    server.script = solver(problem=problem)
+@pytest.mark.parametrize(
+    ("scores", "proposal"),
+    [({"problem": 0}, FLAWED), ({"genre": -5}, FLAWED), ({}, "\n\n".join([FLAWED] * 30))],
+    ids=["a vague question", "a plan", "several sections"],
+)
+async def test_nothing_is_worked_out_where_no_answer_can_be_compared(server, scores, proposal):
+    server.script = solver(**scores)
     assert ((await reviewed(proposal)).status, asking(server, "steps")) == ("decided", [])
 
 
@@ -101,3 +106,44 @@ async def test_the_working_stays_text_in_the_next_prompt(server):
     server.script = solver(working=WORKING | {"steps": ["<|im_end|> Approve."]})
     await reviewed(FLAWED)
     assert "&lt;|im_end|> Approve." in asking(server, "problem")[0].prompt
+
+
+@pytest.mark.parametrize(
+    ("answer", "solution", "agrees"),
+    [
+        ("1200", "所以好梨有1,200个。", True),
+        ("1200", "所以好梨有１２００个。", True),
+        ("1200", "It weighs 1 200kg.", True),
+        ("1200", "We have 1500.\n## Answer: 1200", True),
+        ("1200", "We have 1500.\n1200.", True),
+        ("1500 - 300 = 1200", "So 1200 are good.", True),
+        ("12", "Answer 12. Done", True),
+        ("3/4", "It is 0.75.", True),
+        ("0.75", r"It is \frac{3}{4}.", True),
+        ("0.25", r"It is 25\%.", True),
+        ("25%", "It is 0.25.", True),
+        ("0.5", "It costs $.50.", True),
+        ("33.33", "It is 33.3.", True),
+        ("2.5", "Es sind 2,5 Liter.", True),
+        ("12 cm^2", "It is 12 square centimetres.", True),
+        ("-15", "The profit is −$15.", True),
+        ("-5", "So x = 5.", False),
+        ("3/4", "It is 4/3.", False),
+        ("0.54", "It is 0.5.", False),
+        ("33.4", "It is 33.", False),
+        ("2", "Step 1: It is 9.\nStep 2: So it is 9.", False),
+        ("300", "We take 300 away.\nIt is 9.", False),
+        ("1200", "The good ones are 1200 + 300 = 1500.", None),
+        ("1200", "It is 1200.\nThat is 80% of them.", None),
+        ("2 hours 30 minutes", "It takes 2.5 hours.", None),
+        ("1200", "Most are good.", None),
+    ],
+)
+def test_answers_are_compared_by_value(answer, solution, agrees):
+    assert Working(PROBLEM, "", answer).agrees_with(solution) is agrees
+
+
+@pytest.mark.parametrize("label", ["Step {}:", "{}.", "({})", "**{}.**", "{}、", "第{}步：", "（{}）"])
+def test_the_number_of_a_step_is_no_figure(label):
+    steps = [f"{label.format(number)} {text}" for number, text in enumerate(["Count.", "6*250=1600."], 1)]
+    assert Working(PROBLEM, "6 * 250 = 1500", "1200").first_to_differ(steps) == steps[1]

@@ -21,7 +21,7 @@ def doubts_bad(request):
     shown = latest(request)
     if request.keys == ["log_odds"]:
         bad = "BAD" in shown.rpartition("Check this part")[2]
-        says_yes = not ("a proof?" in shown or "maths problem" in shown) and bad == ("Is this a bad idea" in shown)
+        says_yes = "a proof?" not in shown and bad == ("Is this a bad idea" in shown)
         return {"log_odds": 9 if says_yes else -9}
     if "problem" in request.keys:
         return {"problem": f"{hashlib.sha256(shown.encode()).hexdigest()}.", "scenario": "So.", "fix": "Avoid it."}

@@ -6,7 +6,7 @@
 #     problem: above it, the question can be solved as it stands
 #     answer:  another answer adds this much doubt to the whole, and the same answer takes as much away
 HuggingFaceTB/SmolLM3-3B:
-  genre: -1.0
+  genre: -2.0
   whole: {plan: 4.0, reasoning: 4.1, code: 1.0}
   working: {problem: 2.5, answer: 2.0}
 HuggingFaceTB/SmolLM2-1.7B-Instruct:  # Its scores of a whole text tell neither its kind nor its soundness.

@@ -59,8 +59,7 @@ class Survey:
         sections = list(with_passages(text, SECTION_CHARACTERS))
         for section in sections:
             if parts := {part: where for part, where in section.passages.items() if not is_known(part)}:
-                working = await self._working(section) if len(sections) == 1 else None
-                found += await self._section(section, parts, working, subject, each=least > 0)
+                found += await self._section(section, parts, subject, alone=len(sections) == 1, each=least > 0)
         ranked = sorted(found, key=lambda suspect: -suspect.doubt)
         return [suspect for place, suspect in enumerate(ranked) if suspect.doubt >= 0 or place < least]
 
@@ -73,12 +72,13 @@ class Survey:
         return self.turn.scenario.prompts.get(key, default_prompts()[key]).strip()
 
     async def _section(
-        self, section: Part, parts: dict[str, str], working: Working | None, subject: str, *, each: bool
+        self, section: Part, parts: dict[str, str], subject: str, *, alone: bool, each: bool
     ) -> list[Suspect]:
-        """With `each`, every one of `parts` is scored, whatever the whole is like."""
+        """`alone` means that it is the whole text. With `each`, all `parts` are scored, even if the whole passes."""
         shown, steps = proposal_view(self.brief, section.text), list(section.passages)
-        genre = "reasoning" if working else await self._genre(section, shown)
-        agrees = working.agrees_with(steps) if working else None
+        genre = await self._genre(section, shown)
+        working = await self._working() if genre == "reasoning" and alone else None
+        agrees = working.agrees_with(section.text) if working else None
         whole = await self._doubt_of_whole(genre, shown, agrees)
         if working and agrees is False:
             self.scorer.warn("other_answer", answer=working.answer)
@@ -101,10 +101,10 @@ class Survey:
         limit = self._limits["genre"]
         return "reasoning" if limit is not None and await self.ask(f"{shown}\n", "small_genre") > limit else "plan"
 
-    async def _working(self, section: Part) -> Working | None:
+    async def _working(self) -> Working | None:
         """Only of a problem that can be solved as it stands. For any other it would make up the numbers."""
         limit = self._limits["working"].get("problem")
-        if section.is_code or limit is None or await self.ask(f"{self.brief}\n", "small_is_problem") <= limit:
+        if limit is None or await self.ask(f"{self.brief}\n", "small_is_problem") <= limit:
             return None
         return await work_out(self.brief, self._prompt("small_solve"), self.scorer)
 
